@@ -1,34 +1,47 @@
 # Every target needs only Python 3.11+ and make, and builds .venv from pinned versions.
 PYTHON ?= python3
 BIN := .venv/bin
-READY := .venv/installed
+USERS := .venv/notebooks.installed
+DEVELOPERS := .venv/dev.installed
 SCRATCH ?= build/from-scratch
 
-.PHONY: reproduce test lab bench lint from-scratch
+.PHONY: reproduce lab test check oldest lint bench from-scratch
 
-reproduce: $(READY)  ## Execute the notebooks, which rewrite figures/ and the register.
+reproduce: $(USERS)  ## Execute the notebooks, and publish them with figures/ and the register.
 	$(BIN)/python notebooks/execute.py
 
-test: $(READY)
-	$(BIN)/python -m pytest
-
-lab: $(READY)
+lab: $(USERS)
 	$(BIN)/python -m jupyterlab notebooks
 
-bench: $(READY)  ## Speed and memory, beside the peers.
-	$(BIN)/python tests/benchmarks/run.py
+from-scratch: $(USERS)  ## Compute all of data/ again, and compare. Run it again to resume.
+	MSRESEARCH_OUTPUT=$(SCRATCH) $(BIN)/python notebooks/execute.py
+	$(BIN)/python notebooks/compare.py data $(SCRATCH)/data
 
-lint: $(READY)
+test: $(DEVELOPERS)  ## The quick tests.
+	$(BIN)/python -m pytest -n 2 --dist loadfile
+
+check: $(DEVELOPERS)  ## Execute the notebooks, and verify data/ and the register.
+	$(BIN)/python -m pytest -n 2 -m record
+
+oldest:  ## A short test on the oldest dependencies allowed. Their wheels need Python 3.11 or 3.12.
+	$(PYTHON) -m venv build/oldest
+	sed -n 's/^    "\([a-z-]*\)>=\([0-9.]*\)",$$/\1==\2/p' pyproject.toml > build/oldest/pins.txt
+	build/oldest/bin/python -m pip install --quiet -c build/oldest/pins.txt -e . hypothesis pytest-timeout
+	NUMBA_CACHE_DIR=build/oldest/compiled build/oldest/bin/python -m pytest \
+		msresearch tests/test_promises.py tests/test_computing.py tests/test_plot.py
+
+lint: $(DEVELOPERS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-from-scratch: $(READY)  ## Compute all of data/ again, and compare. Run it again to resume.
-	MSRESEARCH_OUTPUT=$(SCRATCH) $(BIN)/python notebooks/execute.py
-	$(BIN)/python notebooks/compare.py data $(SCRATCH)/data
+bench: $(DEVELOPERS)  ## Speed and memory, beside the peers.
+	$(BIN)/python tests/benchmarks/run.py
 
-$(READY): pyproject.toml constraints.txt
+$(USERS): EXTRAS := notebooks
+$(DEVELOPERS): EXTRAS := notebooks,cluster,dev
+$(USERS) $(DEVELOPERS): pyproject.toml constraints.txt
 	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: make PYTHON=...')"
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[notebooks,cluster,dev]"
-	touch $@
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[$(EXTRAS)]"
+	touch $(USERS) $@

@@ -1,6 +1,5 @@
 """What a board is, and the checks that stand between users' arrays and the kernels."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -14,8 +13,6 @@ MINE = -1
 COVERED = -2
 UNDECIDED = -1  # A solver's metric of a board that passed the work limit.
 
-_PART_CELLS = 2**20
-
 Boards = NDArray[np.bool_]
 Integers = NDArray[np.int64]
 Counts = int | Integers
@@ -23,7 +20,7 @@ Cell = tuple[int, int]
 
 
 def as_grids(grids: ArrayLike, what: str) -> NDArray[Any]:
-    """Return a numeric array of shape (..., rows, cols), with at least one cell a grid."""
+    """Return a numeric array of shape (..., rows, cols), with at least one cell per grid."""
     if np.ma.is_masked(grids):
         raise ValueError(f"a {what} cannot have masked cells")
     if isinstance(grids, str | bytes):
@@ -88,12 +85,6 @@ def stacked(boards: Boards) -> Boards:
 def writable(boards: Boards) -> Boards:
     """Copy boards if they are read-only: numba would compile every kernel again for that type."""
     return boards if boards.flags.writeable else boards.copy()
-
-
-def in_parts(stack: Boards) -> list[Boards]:
-    """Cut a stack for a slow kernel, so that Ctrl-C is heard between the parts."""
-    size = max(_PART_CELLS // math.prod(stack.shape[1:]), 1)
-    return [stack[first : first + size] for first in range(0, max(len(stack), 1), size)]
 
 
 def per_board(function: Callable[[Boards], NDArray[Any]], boards: Boards) -> Any:

@@ -8,15 +8,17 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 
 def as_int(value: Any, name: str, low: int | None = 0, high: int | None = None) -> int:
     """Return a whole number within inclusive bounds. Whole floats, such as 1e6, will do."""
     if isinstance(value, float | np.floating) and float(value).is_integer():
         value = int(value)
-    if isinstance(value, bool | np.bool_) or not hasattr(value, "__index__"):
-        raise TypeError(f"{name} must be a whole number, not {value!r}")
-    number = operator.index(value)
+    try:
+        number = operator.index(None if isinstance(value, bool | np.bool_) else value)  # type: ignore[arg-type]
+    except TypeError:
+        raise TypeError(f"{name} must be a whole number, not {value!r}") from None
     _check_bounds(number, name, low, high)
     return number
 
@@ -49,6 +51,37 @@ def as_choice(value: Any, name: str, choices: Collection[str]) -> str:
     near = difflib.get_close_matches(str(value), list(choices), n=1)
     hint = f" (did you mean {near[0]!r}?)" if near else ""
     raise ValueError(f"unknown {name} {value!r}{hint}; choose from {', '.join(choices)}")
+
+
+def as_metric_name(name: Any, taken: Collection[str]) -> str:
+    """Return a name for a new column."""
+    if not (isinstance(name, str) and name.strip() and name.isprintable()):
+        raise ValueError(f"a metric's name must be one line of text, not {name!r}")
+    if name in taken or name == "count":
+        raise ValueError(f"the name {name!r} is taken: each column needs its own")
+    return name
+
+
+def as_integers(returned: Any, name: str, n: int, unit: str, ndim: int) -> NDArray[np.int64]:
+    """Check what a user's metric returned: for each of `n` units, an integer or a row of them."""
+    if np.ma.is_masked(returned):
+        raise ValueError(f"metric {name!r} returned masked values; each {unit} needs one")
+    values = np.asarray(returned)
+    if not 1 <= values.ndim <= ndim or len(values) != n or 0 in values.shape[1:]:
+        raise ValueError(
+            f"metric {name!r} must return one integer per {unit}: "
+            f"for {n} of them it returned shape {values.shape}"
+        )
+    if values.dtype.kind not in "biuf":
+        raise TypeError(f"metric {name!r} must return integers, not {values.dtype}")
+    with np.errstate(invalid="ignore"):
+        whole = values.astype(np.int64)
+    if (wrong := whole != values).any():
+        raise ValueError(
+            f"metric {name!r} must return integers that fit int64, but returned "
+            f"{values[wrong][0]}; scale and round a real number first"
+        )
+    return whole
 
 
 def _check_bounds(number: float, name: str, low: float | None, high: float | None) -> None:

@@ -1,9 +1,12 @@
 """A level: the size of a board and its number of mines."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass
+from fractions import Fraction
 
-from msresearch._checks import as_int
+from msresearch._checks import as_float, as_int
 
 MAX_CELLS = 8192 * 8192
 
@@ -16,15 +19,23 @@ def check_size(rows: int, cols: int) -> None:
         )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, init=False)
 class Level:
     """The size of a board and its number of mines.
 
-    As text a level is WIDTHxHEIGHT/MINES, the way players write it.
+    As text a level is WIDTHxHEIGHT/MINES, the way players write it, or as in "32x32/20%".
+
+    Parameters
+    ----------
+    rows, cols
+        The height and the width, in cells.
+    mines, density
+        The number of mines, or else their share of the cells, for the nearest number.
 
     Examples
     --------
-    >>> level = Level(rows=16, cols=30, mines=99)
+    >>> import msresearch as ms
+    >>> level = ms.Level(rows=16, cols=30, mines=99)
     >>> str(level), level.cells, level.density
     ('30x16/99', 480, 0.20625)
     """
@@ -33,10 +44,16 @@ class Level:
     cols: int
     mines: int
 
-    def __post_init__(self) -> None:
-        for name, least in ("rows", 1), ("cols", 1), ("mines", 0):
-            object.__setattr__(self, name, as_int(getattr(self, name), name, least))
-        check_size(self.rows, self.cols)
+    def __init__(
+        self, *, rows: int, cols: int, mines: int | None = None, density: float | None = None
+    ) -> None:
+        rows, cols = as_int(rows, "rows", 1), as_int(cols, "cols", 1)
+        check_size(rows, cols)
+        if (mines is None) == (density is None):
+            raise TypeError("a level needs its mines or its density, but not both")
+        if density is not None:  # As written, so that a tie is not settled by binary rounding.
+            mines = round(Fraction(str(as_float(density, "density", 0, 1))) * rows * cols)
+        self.__dict__.update(rows=rows, cols=cols, mines=as_int(mines, "mines"))
         if self.mines > self.cells:
             raise ValueError(
                 f"{self.mines} mines do not fit in the {self.cells} cells "
@@ -91,6 +108,10 @@ def as_level(level: LevelLike) -> Level:
     if match := re.fullmatch(r"(\d+)\s*[x×]\s*(\d+)\s*/\s*(\d+)", text):
         cols, rows, mines = map(int, match.groups())
         return Level(rows=rows, cols=cols, mines=mines)
+    if match := re.fullmatch(r"(\d+)\s*[x×]\s*(\d+)\s*/\s*(\d*\.?\d+)\s*%", text):
+        density = float(Fraction(match[3]) / 100)
+        return Level(rows=int(match[2]), cols=int(match[1]), density=density)
     raise ValueError(
-        f"unknown level {level!r}; use {', '.join(_NAMED)}, or WIDTHxHEIGHT/MINES like '30x16/99'"
+        f"unknown level {level!r}; use {', '.join(_NAMED)}, or WIDTHxHEIGHT/MINES like '30x16/99' "
+        "or '32x32/20%'"
     )

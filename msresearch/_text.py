@@ -1,11 +1,20 @@
 """Numbers and users' text, as they are shown to people."""
 
 import math
+import re
 from typing import Any
 
 Row = dict[str, Any]  # One line of a report, by column.
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+_LATEX_WORDS = {
+    "\\": "backslash",
+    "~": "asciitilde",
+    "^": "asciicircum",
+    "<": "less",
+    ">": "greater",
+    "|": "bar",
+}
 
 
 def csv_text(text: str) -> str:
@@ -13,8 +22,22 @@ def csv_text(text: str) -> str:
     return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
 
 
-def rounded(value: float, low: float, high: float) -> tuple[str, str, str]:
+def latex_text(text: str) -> str:
+    """Escape text, so that LaTeX prints it as it stands."""
+    words = {char: rf"\text{word}{{}}" for char, word in _LATEX_WORDS.items()}
+    return re.sub(r"[\\~^<>|%&#_${}]", lambda found: words.get(found[0], f"\\{found[0]}"), text)
+
+
+def latex_number(number: str) -> str:
+    """Write a rounded number for LaTeX's math mode."""
+    digits, _, power = number.replace("inf", r"\infty").partition("e")
+    return rf"{digits} \times 10^{{{int(power)}}}" if power else digits
+
+
+def rounded(value: float, low: float, high: float, like: float = 0) -> tuple[str, str, str]:
     """Round a value and its interval to two digits of the interval's half-width.
+
+    A small value is written with its own power of ten, or with that of `like`.
 
     >>> rounded(173.57312, 173.57192, 173.57432)
     ('173.5731', '173.5719', '173.5743')
@@ -26,7 +49,7 @@ def rounded(value: float, low: float, high: float) -> tuple[str, str, str]:
         texts = [f"{number:.10g}" for number in numbers]
     else:
         places = 1 - math.floor(math.log10(margin))
-        power = math.floor(math.log10(abs(value) or max(abs(low), abs(high))))
+        power = math.floor(math.log10(abs(like) or abs(value) or max(abs(low), abs(high))))
         if power < -4:
             digits = max(places + power, 0)
             texts = [f"{number / 10**power:.{digits}f}e{power:03d}" for number in numbers]

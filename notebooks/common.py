@@ -9,7 +9,7 @@ import seaborn as sns
 from IPython.display import Markdown, display
 
 import msresearch as ms
-from msresearch.sampling import _store
+from msresearch.store import _files as _store
 
 OUTPUT = Path(os.environ.get("MSRESEARCH_OUTPUT", Path(__file__).parent.parent))
 DATA, FIGURES = OUTPUT / "data", OUTPUT / "figures"

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import subprocess
 import sys
 
@@ -133,3 +134,28 @@ def test_a_mistake_gets_a_message_and_a_failing_status(run, arguments, cause):
     status, _, err = run(*arguments.split())
     assert status in (1, 2)
     assert cause in err
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a carriage return in a file's name")
+def test_a_table_has_one_row_per_file_in_utf8_whatever_the_name_and_locale(tmp_path):
+    names = ["Müller.txt", "a\r=1+1.txt"]
+    for name in names:
+        ms.write_board(SMALL, tmp_path / name)
+    command = [sys.executable, "-m", "msresearch", "score", "--csv", *names]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    table = subprocess.check_output(command, cwd=tmp_path, env=environment)
+    assert pd.read_csv(io.BytesIO(table)).file.tolist() == names
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits the address space")
+def test_eight_solver_threads_fit_in_four_gigabytes():
+    command = f"ulimit -v {4 * 2**20}; {sys.executable} -m msresearch sample expert -n 500 --jobs 8"
+    assert b"won" in subprocess.check_output(["sh", "-c", f"{command} --metrics won"])
+
+
+def test_odd_paths_give_no_traceback(run, monkeypatch):
+    assert run("sample", "easy", "-n", "9", "--seed", "1", "--store", "~runs")[0] == 0
+    assert run("verify", "~runs", "--jobs", "1")[0] == 0
+    monkeypatch.setenv("PATH", "")
+    status, _, err = run("score", "small.txt", "--plot", "x.pgf")
+    assert status == 1 and "not found" in err

@@ -9,8 +9,9 @@ from scipy import stats
 
 import msresearch as ms
 from msresearch.exact import _distribution
-from msresearch.exact._distribution import distribution, read_distribution, verify_distribution
-from msresearch.sampling import _store
+from msresearch.exact._distribution import distribution
+from msresearch.reports._loading import open_job
+from msresearch.store import _files
 
 
 def counts_of(level, **options):
@@ -113,14 +114,16 @@ def test_a_renamed_record_is_refused(tmp_path):
 
 def test_verifying_finds_a_layout_moved_to_another_bbbv(tmp_path):
     counts = counts_of("6x6/6", store=tmp_path)
-    stored = _store.load(next(tmp_path.glob("*.json")))
-    assert read_distribution(stored).counts.to_dict() == counts
-    verify_distribution(stored)
+    stored = _files.load(path := next(tmp_path.glob("*.json")))
+    assert ms.load(path).counts.to_dict() == counts
+    open_job(path).verify()
     totals, pieces = stored.tables[""], stored.tables["pieces"]
     moved = pieces.index[-2:]
     pieces.loc[moved, "count"] += [1, -1]
+    _files.save(path, stored)
     with pytest.raises(ms.StoreError, match="sum of their pieces"):
-        verify_distribution(stored)
+        open_job(path).verify()
     totals.loc[totals.bbbv.isin(pieces.bbbv[moved]), "count"] += [1, -1]
+    _files.save(path, stored)
     with pytest.raises(ms.StoreError, match="counted again"):
-        verify_distribution(stored)
+        open_job(path).verify()

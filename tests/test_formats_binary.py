@@ -11,9 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from test_formats_text import BOARD, FORMS
 
-from msresearch.formats import parse_board, read_board
-from msresearch.metrics import bbbv, islands, openings
-from msresearch.metrics._zini import zini
+from msresearch import bbbv, islands, openings, parse_board, read_board, zini
 
 BBBV = 5  # One opening, and four isolated cells at the bottom left.
 CELLS = [(0, 0), (2, 1), (2, 2), (3, 2)]

@@ -6,9 +6,7 @@ import pandas as pd
 import pytest
 from scipy import ndimage
 
-from msresearch.formats import parse_board, read_board
-from msresearch.metrics import bbbv, islands, openings
-from msresearch.metrics._zini import zini
+from msresearch import bbbv, islands, openings, parse_board, read_board, zini
 
 BOARD = np.array([[1, 0, 0, 0, 0], [0, 0, 0, 0, 0], [0, 1, 1, 0, 0], [0, 0, 1, 0, 0]])
 STARS = "*....\n.....\n.**..\n..*..\n"

@@ -6,28 +6,48 @@ import sys
 import numba
 import pytest
 
-from msresearch import _jit
+from msresearch._kernels import jit as _jit
 
 
-def test_a_cached_kernel_follows_a_change_to_a_callee_in_another_file(tmp_path):
+@pytest.fixture
+def answer_and_cache_hits(tmp_path):
+    """Run a kernel of a tiny package, whose callee in another file returns the number given."""
     package = tmp_path / "msresearch"
-    package.mkdir()
+    (package / "_kernels").mkdir(parents=True)
     (package / "__init__.py").touch()
-    shutil.copy(_jit.__file__, package)
+    shutil.copy(_jit.__file__, package / "_kernels")
+    imports = "from msresearch._kernels.jit import inline, kernel\n"
     (package / "outer.py").write_text(
-        "from msresearch._jit import kernel\nfrom msresearch.inner import number\n"
-        "@kernel\ndef answer(): return number()\n"
+        f"{imports}from msresearch.inner import number\n@kernel\ndef answer(): return number()\n"
     )
 
-    def answer_and_cache_hits(number):
-        inner = f"from msresearch._jit import inline\n@inline\ndef number(): return {number}\n"
-        (package / "inner.py").write_text(inner)
+    def run(number):
+        (package / "inner.py").write_text(f"{imports}@inline\ndef number(): return {number}\n")
         code = "from msresearch.outer import answer as f; print(f(), len(f.stats.cache_hits))"
-        return subprocess.check_output(
-            [sys.executable, "-Bc", code], cwd=tmp_path, text=True
-        ).split()
+        options = {"cwd": tmp_path, "env": os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}}
+        return [
+            *map(int, subprocess.check_output([sys.executable, "-Bc", code], **options).split())
+        ]
 
-    assert [answer_and_cache_hits(n) for n in (1, 1, 2)] == [["1", "0"], ["1", "1"], ["2", "0"]]
+    return run
+
+
+def test_a_cached_kernel_follows_a_change_to_a_callee_in_another_file(answer_and_cache_hits):
+    assert [answer_and_cache_hits(n) for n in (1, 1, 2)] == [[1, 0], [1, 1], [2, 0]]
+
+
+@pytest.mark.parametrize(("suffix", "kept"), [("nbc", 100), ("nbi", 0)])
+def test_a_damaged_cache_is_compiled_again(answer_and_cache_hits, tmp_path, suffix, kept):
+    answer_and_cache_hits(1)
+    (path,) = tmp_path.rglob(f"*.{suffix}")
+    path.write_bytes(path.read_bytes()[:kept])
+    assert [answer_and_cache_hits(1) for _ in range(2)] == [[1, 0], [1, 1]]
+
+
+def test_a_kernel_still_runs_if_numbas_private_parts_move(monkeypatch):
+    monkeypatch.delattr(numba.core.caching, "IndexDataCacheFile")
+    monkeypatch.setattr(numba.core.caching.Cache, "__init__", lambda *_: None)
+    assert _jit.kernel(lambda x: x + 1)(1) == 2
 
 
 def test_a_kernel_still_runs_where_no_cache_can_be_written(monkeypatch):
@@ -36,27 +56,26 @@ def test_a_kernel_still_runs_where_no_cache_can_be_written(monkeypatch):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
-@pytest.mark.parametrize(
-    "call",
-    [
-        "ms.exact.distribution('8x8/10', n_jobs=1)",
-        "ms.sample('expert', 10**5, metrics=['largest_opening', 'islands', 'zini'], n_jobs=1)",
-        "ms.generate('expert placement=Perlin()', 10**4)",
-    ],
-)
-def test_ctrl_c_inside_a_kernel_is_a_keyboard_interrupt(call):
-    code = f"""if True:
-        import signal, msresearch as ms
+def test_ctrl_c_ends_work_that_would_take_hours():
+    code = """if True:
+        import signal, numpy as np, msresearch as ms
         signal.signal(signal.SIGALRM, signal.default_int_handler)
-        {call}
-        for tenths in range(1, 4):
+        many = lambda n: ms.generate("expert first_click=safe", 10 * n, seed=1)
+        dense = "30x16/170 first_click=opening no_guess=repair"
+        calls = [
+            lambda n: ms.exact.distribution("10x10/17" if n > 1 else "3x3/1", n_jobs=1),
+            lambda n: ms.sample("expert", n**3, metrics=["largest_opening", "zini"], n_jobs=1),
+            lambda n: ms.measure(many(n), "won:best"),
+            lambda n: ms.generate(dense, n),
+            lambda n: ms.tails("expert", low=1, high=300, steps=min(n**2, 10**9)),
+        ]
+        for call in calls:
+            call(1)
             try:
-                signal.setitimer(signal.ITIMER_REAL, tenths / 10)
-                while True:
-                    {call}
+                signal.setitimer(signal.ITIMER_REAL, 0.3)
+                call(50_000)
             except KeyboardInterrupt:
                 print("stopped")
     """
-    assert (
-        subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["stopped"] * 3
-    )
+    command = [sys.executable, "-W", "ignore", "-c", code]
+    assert subprocess.check_output(command, text=True, timeout=400).split() == ["stopped"] * 5

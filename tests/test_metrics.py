@@ -1,4 +1,3 @@
-import ms_toollib
 import naive
 import numpy as np
 import pandas as pd
@@ -49,6 +48,7 @@ def test_widths_at_and_past_a_machine_word_match_a_flood_fill(short, long):
 def test_3bv_matches_ms_toollib_on_boards_with_and_without_holes(shape, density):
     boards = random_boards((150, *shape), density)
     grids = ms.clues(boards).tolist()
+    ms_toollib = pytest.importorskip("ms_toollib")
     assert ms.bbbv(boards).tolist() == [ms_toollib.cal_bbbv(grid) for grid in grids]
     assert ms.openings(boards).tolist() == [ms_toollib.cal_op(grid) for grid in grids]
 

@@ -35,6 +35,7 @@ def test_a_notebook_is_saved_in_order_and_without_warnings(path):
     )
 
 
+@pytest.mark.record
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_notebook_runs_alone_and_gives_its_saved_prose_and_statistics(path, tmp_path):
     shutil.copytree(ROOT / "data", tmp_path / "data")

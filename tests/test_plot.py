@@ -74,3 +74,27 @@ def test_overlaid_distributions_get_a_legend_and_tails_can_be_drawn():
     ms.plot.distribution(ms.exact.distribution("6x6/6"), log=True, ax=ax)
     assert ax.lines[0].get_ydata().tolist() == rare.to_frame().probability.tolist()
     assert [text.get_text() for text in ax.get_legend().get_texts()] == ["tails", "6x6/6"]
+
+
+def test_estimates_are_drawn_with_their_intervals_against_numbers_or_names():
+    found = [ms.Estimate(2, 1, 4), ms.Estimate(5, 4, 6)]
+    ax = ms.plot.estimates([10, 20], found)
+    assert ax.lines[0].get_xydata().tolist() == [[10, 2], [20, 5]]
+    assert ax.collections[0].get_segments()[0].tolist() == [[10, 1], [10, 4]]
+    ax = ms.plot.estimates(["$a", "b$"], found)
+    ax.figure.canvas.draw()
+    assert [label.get_text() for label in ax.get_xticklabels()] == ["$a", "b$"]
+
+
+def test_a_difference_is_drawn_under_its_two_distributions():
+    a = ms.Distribution("x", {1: 30, 2: 70}, ensemble="my boards")
+    upper, lower = ms.plot.difference(a, ms.Distribution("x", {2: 50, 3: 50}, ensemble="others"))
+    assert [text.get_text() for text in upper.get_legend().get_texts()] == ["my boards", "others"]
+    assert lower.lines[1].get_ydata() == pytest.approx([0.3, 0.2, -0.5])
+    run = ms.sample("easy", 100, seed=1)
+    assert "same boards" in ms.plot.difference(run["bbbv"], run["openings"])[1].get_title()
+
+
+def test_a_curve_of_a_tally_is_refused_as_such():
+    with pytest.raises(ValueError, match="is a tally"):
+        ms.plot.curve(ms.sweep(["easy"], 9, seed=1, metrics="opening_sizes"), "opening_sizes")

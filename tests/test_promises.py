@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import shutil
+import sys
 
 import freeze
 import pytest
@@ -82,10 +83,23 @@ def test_the_same_call_opens_its_stored_result(release, store, name):
 @pytest.mark.parametrize("name", sorted(set(freeze.STORED) - {"own"}))
 def test_a_result_is_stored_in_the_same_bytes(release, tmp_path, name):
     freeze.STORED[name](tmp_path)
-    assert {} != files(tmp_path) and files(tmp_path).items() <= files(release / "store").items()
+    assert files(tmp_path) != {} and files(tmp_path).items() <= files(release / "store").items()
 
 
 def test_a_checkpoint_resumes(release, store):
     resumed = ms.sample(**freeze.UNFINISHED, store=store)
     assert resumed.counts.equals(ms.sample(**freeze.UNFINISHED).counts)
     assert not any(store.glob("*.partial"))
+
+
+@pytest.mark.parametrize("name", freeze.STORED)
+def test_load_opens_every_stored_result_whole(release, name):
+    opened = [freeze.contents(ms.load(path)) for path in (release / "store").glob("*.json")]
+    assert frozen(release, "stored")[name] in opened
+
+
+@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="a fingerprint holds bytecode")
+def test_a_run_of_a_users_metric_is_served_and_not_computed_again(release, store):
+    before = files(store)
+    freeze.STORED["own"](store)
+    assert files(store) == before

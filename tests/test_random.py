@@ -2,7 +2,8 @@ import numpy as np
 from numba import njit
 from scipy import stats
 
-from msresearch import _random
+from msresearch._kernels import random as _random
+from msresearch._kernels.seeds import stream_key
 
 
 @njit
@@ -30,5 +31,5 @@ def test_mix_gives_the_first_output_of_splitmix64():
 
 def test_bounded_draws_have_no_bias_where_a_modulus_would_have_much():
     bound = 3 * 2**61  # Modulo this, the top third would get 2/8 of the draws.
-    thirds = bounded(_random.stream_key(1, "test"), bound, 30_000) // 2**61
+    thirds = bounded(stream_key(1, "test"), bound, 30_000) // 2**61
     assert stats.chisquare(np.bincount(thirds, minlength=3)).pvalue > 1e-3

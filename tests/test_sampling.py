@@ -1,6 +1,7 @@
 import math
 import pickle
 import sys
+import threading
 from fractions import Fraction
 
 import joblib
@@ -11,7 +12,7 @@ import pytest
 from scipy import stats
 
 import msresearch as ms
-from msresearch.sampling import _metrics
+from msresearch.sampling import _measure
 
 METRICS = ["bbbv", "openings", "holes", "cascade"]
 
@@ -123,7 +124,7 @@ def test_undecided_boards_are_counted_and_widen_the_interval(monkeypatch):
     def gives_up_on_a_corner_mine(boards, *_):
         return {"solved": np.where(boards[:, -1, -1], -1, boards[:, 0, 1])}
 
-    monkeypatch.setattr(_metrics, "solve_boards", gives_up_on_a_corner_mine)
+    monkeypatch.setattr(_measure, "solve_boards", gives_up_on_a_corner_mine)
     boards, run = (
         ms.generate("easy", 2000, seed=1),
         ms.sample("easy", 2000, seed=1, metrics="no_guess"),
@@ -201,7 +202,7 @@ def test_a_bar_shows_when_asked_for_and_not_in_a_pipe(capsys, monkeypatch):
         ({"metrics": {"count": top_row}}, "taken"),
         ({"metrics": [top_row]}, "dict from a name"),
         ({"metrics": {"x": lambda b: b.mean(axis=(1, 2))}}, "must return integers"),
-        ({"metrics": {"x": lambda b: b.sum()}}, "one integer a board"),
+        ({"metrics": {"x": lambda b: b.sum()}}, "one integer per board"),
         ({"metrics": {"x": lambda b: np.ones((len(b), len(b)))}}, "different number"),
         ({"n": 10**7, "metrics": ["bbbv", {"x": scattered}]}, "joint=False"),
         ({"store": __file__}, "folder"),
@@ -252,3 +253,46 @@ def test_bounds_past_a_floats_precision_are_exact():
     assert ms.Distribution("x", {2**60: 1, 2**60 + 1: 1}).probability(high=2**60).value == 0.5
     with pytest.raises(TypeError, match="whole number"):
         ms.Distribution("x", {1.5: 1})
+
+
+def test_joblibs_own_setting_of_workers_is_followed():
+    def thread(boards):
+        return np.full(len(boards), threading.get_native_id())
+
+    with joblib.parallel_config(n_jobs=1):
+        run = ms.sample("easy", 1000, seed=1, metrics={"thread": thread})
+    assert list(run["thread"].counts.index) == [threading.get_native_id()]
+
+
+def test_a_tally_of_many_bins_does_not_shrink_tasks_to_one_board(dealt):
+    tally = ms.sample("2000x2000/9", 14, seed=1, metrics="mine_map", n_jobs=1)["mine_map"]
+    assert sum(tally.sums) == 14 * 9 and len(dealt) <= 3
+
+
+@pytest.mark.parametrize("precision", [0.5, 0.05])
+def test_a_precision_gives_the_same_run_on_any_workers_and_from_a_store(precision, tmp_path):
+    options = [{"n_jobs": 1}, {"n_jobs": 3}, {"store": tmp_path}, {"store": tmp_path}]
+    runs = [ms.sample("expert", 10**9, seed=1, precision=precision, **each) for each in options]
+    assert len({*runs, ms.sample("expert", runs[0].n, seed=1)}) == 1
+    assert 0.8 * precision < 1.96 * runs[0]["bbbv"].mean().error <= precision
+
+
+def test_a_precision_that_the_cap_prevents_is_reported():
+    with pytest.warns(RuntimeWarning, match="capped"):
+        run = ms.sample("expert", 2000, seed=1, precision=0.01)
+    assert run.n == 2000 and "capped" in repr(run) and "capped" in ms.cite(run["bbbv"].mean())
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: ms.Distribution("a", [1, 2, 3]), "must map each value"),
+        (lambda: ms.Distribution("a", {1: 2}, undecided=-1), "undecided must be at least 0"),
+        (lambda: ms.sample("easy", np.array([3])), "n must be a whole number"),
+        (lambda: ms.Ensemble("easy", bbbv_range=(math.inf, None)), "bbbv_range"),
+        (lambda: ms.sample("easy", 9, precision=0), "precision must be above 0"),
+    ],
+)
+def test_an_error_names_its_cause(call, cause):
+    with pytest.raises((TypeError, ValueError), match=cause):
+        call()

@@ -1,9 +1,12 @@
+import shutil
+
 import naive
 import numpy as np
 import pytest
 
 import msresearch as ms
 from msresearch._level import as_level
+from msresearch.reports import _loading, _rarity
 from msresearch.reports._rarity import rarity
 
 SMALL, LARGE = (naive.from_text(case["board"]) for case in naive.cases("boards")[:2])
@@ -47,6 +50,7 @@ def test_rarity_on_expert_matches_the_forums_billion_boards(bbbv, side, publishe
 
 
 def test_the_far_tails_take_over_where_sampling_runs_out():
+    # A separate multicanonical program found 1.8e-13 (±5%) below 60, over six runs.
     found = rarity(ms.EXPERT, 59)
     assert found["percentile"] / 100 == pytest.approx(1.8e-13, rel=0.1)
     assert "multicanonical" in found["basis"] and not found["one_in_is_bound"]
@@ -78,3 +82,30 @@ def test_rankings_accept_their_minimum_and_nothing_below():
 def test_a_start_adds_whether_a_guess_is_needed():
     coin_flip, plain = [[0, 0, 1], [0, 0, 0]], [[0, 0, 1]]
     assert ms.score([coin_flip, plain], start=(0, 0)).needs_guess.tolist() == [True, False]
+
+
+def test_a_start_on_a_mine_is_lost_and_needs_no_guess():
+    (row,) = ms.score([[0, 0, 1]], start=(0, 2)).itertuples()
+    assert row.start_is_mine and row.needs_guess is None
+
+
+def test_only_the_8x8_beginner_is_ranked():
+    boards = [ms.generate(level, seed=1) for level in ("8x8/10", "9x9/10")]
+    assert ms.score(boards).ranked.tolist() == [True, None]
+
+
+def test_a_pattern_is_expanded_where_the_shell_has_not(tmp_path):
+    ms.write_board(SMALL, tmp_path / "a.mbf")
+    ms.write_board(LARGE, tmp_path / "b.mbf")
+    assert ms.score(str(tmp_path / "*.mbf")).bbbv.tolist() == [23, 187]
+
+
+def test_the_reference_is_chosen_by_its_record_and_not_by_its_name(tmp_path, monkeypatch):
+    plain = ms.sample("7x6/5", 10**6 + 1, seed=1, store=tmp_path).file
+    other = ms.sample("7x6/5 first_click=opening", 10**6 + 2, seed=2, store=tmp_path).file
+    for suffix in ".csv", ".json":
+        shutil.move(plain.with_suffix(suffix), tmp_path / f"z{suffix}")
+        shutil.move(other.with_suffix(suffix), plain.with_suffix(suffix))
+    monkeypatch.setattr(_loading, "SHIPPED", tmp_path)
+    monkeypatch.setattr(_rarity, "_references", _rarity._references.__wrapped__)
+    assert rarity(as_level("7x6/5"), 8)["basis"] == "1,000,001 sampled boards, seed 1"

@@ -8,17 +8,13 @@ import naive_solver as naive
 import numpy as np
 import pytest
 
+from msresearch import WorkLimitError, play, solvable
 from msresearch._boards import UNDECIDED
-from msresearch._random import stream_key
-from msresearch.solver import WorkLimitError, _position, play, solvable
-from msresearch.solver._batch import (
-    EVEN_BIN,
-    LOGICS,
-    STRATEGIES,
-    play_boards,
-    repair_boards,
-    solve_boards,
-)
+from msresearch._kernels.seeds import stream_key
+from msresearch.solver import _position
+from msresearch.solver._batch import play_boards, solve_boards
+from msresearch.solver._names import EVEN_BIN, LOGICS, STRATEGIES
+from msresearch.solver._repair import repair_boards
 
 CORNER = (0, 0)
 KEY = stream_key(1, "repair")
@@ -203,7 +199,9 @@ def test_past_the_work_limit_a_batch_is_undecided_and_a_direct_call_raises(exper
     monkeypatch.setattr(_position, "WORK_PER_CELL", 0)
     limited = solve_boards(boards, CORNER, "full")
     for name in "solved", "proved":
-        assert np.array_equal(limited[name], np.where(truth["work"] > 60, UNDECIDED, truth[name]))
+        assert np.array_equal(
+            limited[name], np.where(truth["progress"][:, 1] > 60, UNDECIDED, truth[name])
+        )
     games = play_boards(boards, CORNER, "best")
     undecided = games["won"] == UNDECIDED
     assert undecided.any()
@@ -237,6 +235,7 @@ def test_repair_leaves_solvable_boards_and_gives_up_on_hopeless_ones(text, repai
         repair_boards(boards, CORNER, "full", opening((2, 3), CORNER), KEY, zero, zero) == repaired
     )
     assert boards.sum() == text.count("*")
+    assert not repaired or np.array_equal(boards[0], drawn(text))
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ import pytest
 from naive_solver import COVERED, MINE
 from scipy import stats
 
-from msresearch.solver import (
+from msresearch import (
     WorkLimitError,
     complete,
     deduce,
@@ -241,11 +241,20 @@ def test_bad_input_is_refused_with_its_cause(call, error, cause):
         call()
 
 
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_the_tuple_of_nonzero_and_a_nested_list_mean_their_mask(count):
+    board, mask = np.eye(4, dtype=bool), np.zeros((4, 4), bool)
+    mask[[0, 2, 3][:count], [1, 3, 2][:count]] = True
+    expected = naive.reveal(board, naive.cells_of(mask))
+    for cells in np.nonzero(mask), mask.tolist(), np.argwhere(mask):
+        assert np.array_equal(reveal(board, cells), expected)
+
+
 def test_importing_the_solver_compiles_nothing():
     script = """
 from numba.core import event
 with event.install_recorder("numba:compile") as recorder:
-    import msresearch.solver
+    from msresearch import play, probabilities
 assert not recorder.buffer
 """
     subprocess.run([sys.executable, "-c", script], check=True)

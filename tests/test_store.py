@@ -11,23 +11,10 @@ import pandas as pd
 import pytest
 
 import msresearch as ms
-from msresearch.sampling import _sample, _store
-from msresearch.sampling._fingerprint import fingerprint
+from msresearch.sampling._job import SampleJob
+from msresearch.store import _job
 
 METRICS = ["bbbv", "openings", "opening_sizes"]
-
-
-@pytest.fixture
-def dealt(monkeypatch):
-    """The sizes of the ranges that are computed rather than loaded."""
-    sizes, count_range = [], _sample.count_range
-
-    def spy(*arguments):
-        sizes.append(arguments[-1] - arguments[-2])
-        return count_range(*arguments)
-
-    monkeypatch.setattr(_sample, "count_range", spy)
-    return sizes
 
 
 def sample(n, store=None, **options):
@@ -66,14 +53,43 @@ def test_a_larger_n_continues_the_run_to_the_same_bytes(tmp_path, dealt):
     assert files(tmp_path / "once").items() < files(tmp_path / "steps").items()
 
 
-@pytest.mark.parametrize(
-    "other", [{"n": 100}, {"seed": 2}, {"joint": False}, {"metrics": METRICS[::-1]}]
-)
+@pytest.mark.parametrize("other", [{"n": 100}, {"seed": 2}, {"metrics": [*METRICS, "holes"]}])
 def test_another_request_neither_returns_nor_destroys_a_run(tmp_path, other):
     sample(3000, tmp_path)
     before = files(tmp_path)
     assert_same(sample(**{"n": 3000, "store": tmp_path, **other}), sample(**{"n": 3000, **other}))
     assert before.items() < files(tmp_path).items()
+
+
+@pytest.mark.parametrize(
+    "other", [{"joint": False}, {"metrics": METRICS[::-1]}, {"metrics": {"clicks": "bbbv"}}]
+)
+def test_a_run_that_holds_those_metrics_and_more_answers(tmp_path, dealt, other):
+    sample(3000, tmp_path)
+    before, served = files(tmp_path), sample(3000, tmp_path, **other)
+    assert sum(dealt) == 3000 and files(tmp_path) == before
+    assert served == sample(3000, **other)
+
+
+def test_of_several_folders_all_are_read_and_the_first_is_written(tmp_path, dealt):
+    sample(3000, record := tmp_path / "record")
+    before = files(record)
+    assert sample(4000, [tmp_path / "cache", record]).file.parent.name == "cache"
+    assert sum(dealt) == 4000 and files(record) == before
+
+
+def test_a_checkpoint_that_cannot_be_replaced_does_not_end_the_run(tmp_path, monkeypatch):
+    replace = os.replace
+
+    def as_on_windows(draft, path):
+        if path.exists() and path.suffix == ".partial":
+            raise PermissionError(13, "in use")
+        replace(draft, path)
+
+    monkeypatch.setattr(_job, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr("msresearch.store._replace._PAUSES", ())
+    monkeypatch.setattr(os, "replace", as_on_windows)
+    assert_same(sample(500_000, tmp_path), sample(500_000))
 
 
 def test_a_sweep_is_one_table_and_continues_each_ensemble(tmp_path, dealt):
@@ -145,7 +161,7 @@ def test_a_full_disk_keeps_the_last_checkpoint(tmp_path, monkeypatch, dealt):
             raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space left"):
-        patch.setattr(_store, "CHECKPOINT_SECONDS", 0)
+        patch.setattr(_job, "CHECKPOINT_SECONDS", 0)
         patch.setattr(os, "fsync", fsync)
         sample(50_000, tmp_path, n_jobs=1)
     assert [path.suffix for path in tmp_path.iterdir()] == [".partial"]
@@ -157,8 +173,8 @@ def test_a_full_disk_keeps_the_last_checkpoint(tmp_path, monkeypatch, dealt):
 
 def start_sampler(folder, n):
     code = (
-        "import msresearch as ms; from msresearch.sampling import _store;"
-        "_store.CHECKPOINT_SECONDS = 0.05;"
+        "import msresearch as ms; from msresearch.store import _job;"
+        "_job.CHECKPOINT_SECONDS = 0.05;"
         f"ms.sample('beginner', {n}, seed=1, store={str(folder)!r})"
     )
     return subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.DEVNULL)
@@ -168,9 +184,11 @@ def start_sampler(folder, n):
 @pytest.mark.parametrize("name", ["SIGKILL", "SIGTERM"])
 def test_a_killed_run_resumes_to_the_same_counts(tmp_path, dealt, name):
     with start_sampler(tmp_path, 10**12) as process:
-        while process.poll() is None and not any(tmp_path.glob("*.partial")):
-            time.sleep(0.01)
-        process.send_signal(getattr(signal, name))
+        try:
+            while process.poll() is None and not any(tmp_path.glob("*.partial")):
+                time.sleep(0.01)  # Until pytest's own time limit, at most.
+        finally:
+            process.send_signal(getattr(signal, name))
     (checkpoint,) = tmp_path.glob("*.partial")
     n = json.loads(checkpoint.read_text())["runs"][0]["n"] + 1000
     resumed = ms.sample("beginner", n, seed=1, store=tmp_path)
@@ -179,12 +197,15 @@ def test_a_killed_run_resumes_to_the_same_counts(tmp_path, dealt, name):
 
 
 def test_ctrl_c_saves_all_that_was_counted(tmp_path, monkeypatch, dealt):
-    def interrupt(self, position, boards, seconds):
+    absorb = SampleJob.absorb
+
+    def interrupt(job, outcome):
         if sum(dealt) > 2000:
             raise KeyboardInterrupt
+        absorb(job, outcome)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(_sample._Tasks, "learn", interrupt)
+        patch.setattr(SampleJob, "absorb", interrupt)
         sample(5000, tmp_path, n_jobs=1)
     saved = sum(dealt[:-1])
     dealt.clear()
@@ -199,76 +220,6 @@ def test_two_processes_on_one_store_do_it_no_harm(tmp_path):
     assert [process.wait() for process in processes] == [0, 0]
     ms.sample("beginner", 10**7, seed=1, store=tmp_path / "alone")
     assert files(tmp_path / "shared") == files(tmp_path / "alone")
-
-
-def test_a_metric_whose_code_changed_is_not_served_from_the_store(tmp_path, dealt):
-    for row in 0, 1, 0:
-        metric = eval(f"lambda boards: boards[:, {row}].sum(axis=1)")
-        run = sample(500, tmp_path, metrics={"mine": metric})
-        assert run["mine"].mean().value == metric(ms.generate("beginner", 500, seed=1)).mean()
-    assert sum(dealt) == 1000
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        "K = {}\ndef f(b): return b + K",
-        "def f(b, k={}): return b + k",
-        "def f(b, *, k={}): return b + k",
-        "def g(b): return b + {}\ndef f(b): return [g(x) for x in b] and f",
-        "f = (lambda k: lambda b: b + k)({})",
-        "K = np.full(3, {})\ndef f(b): return b + K",
-        "f = functools.partial(np.add, {})",
-        "f = numba.njit(lambda b: b + {})",
-        "@functools.cache\ndef g(): return {}\ndef f(b): return b + g()",
-        "class F:\n def __call__(self, b): return b + {}\nf = F()",
-        "class F:\n def go(self, b): return b + self.k\nx = F(); x.k = {}; f = x.go",
-        "m = type(np)('mine'); m.k = {}\ndef f(b): return b + m.k",
-        "m = type(np)('mine'); m.k = {}\ndef g(c): return c.k\nf = functools.partial(g, m)",
-        "class D:\n def __init__(self, g, k): functools.update_wrapper(self, g); self.k = k\n"
-        " def __call__(self, b): return self.k\nf = D(lambda b: b, {})",
-        "class T(typing.NamedTuple):\n x: int\n def go(self, b): return {}\nf = T(1).go",
-        "@dataclasses.dataclass\nclass C:\n k: int\n @functools.cached_property\n"
-        " def j(self): return {}\n @staticmethod\n def s(): pass\nc = C(1); f = lambda b: c.j",
-        "K = collections.defaultdict(lambda: {})\ndef f(b): return K[0]",
-        "f = functools.singledispatch(lambda b: b); f.register(int, lambda b: {})",
-        "lock = threading.Lock()\ndef f(b):\n with lock: return {}",
-        "f = np.vectorize(lambda x: x + {}); f(1)",
-        "K = pd.Series([{}])\ndef f(b): return b.sum() in {{'a', 'b'}} or K",
-        "g = [np.sum, np.prod][{}]\ndef f(b): return g(b)",
-    ],
-)
-def test_a_fingerprint_follows_all_that_a_metric_uses(source):
-    def print_of(number):
-        scope = {"np": np, "pd": pd, "__name__": "__main__"}
-        exec("import collections, dataclasses, functools, numba, threading, typing", scope)
-        exec(source.format(number), scope)
-        return fingerprint("f", scope["f"])
-
-    assert print_of(0) == print_of(0) != print_of(1)
-
-
-def test_a_fingerprint_follows_a_module_imported_inside_the_metric(tmp_path, monkeypatch):
-    def metric(boards):
-        from own_package import settings
-
-        return settings.K
-
-    monkeypatch.syspath_prepend(tmp_path)
-    (tmp_path / "own_package").mkdir()
-    (tmp_path / "own_package" / "settings.py").write_text("K = 1")
-    before = fingerprint("f", metric)
-    assert fingerprint("f", metric) == before
-    sys.modules["own_package.settings"].K = 2
-    assert fingerprint("f", metric) != before
-
-
-def test_a_notebook_cell_that_is_run_again_loads_its_run(tmp_path, dealt):
-    scope = {"ms": ms, "store": tmp_path, "__name__": "__main__"}
-    cell = "bbbv = ms.sample('easy', 99, seed=1, metrics={'m': lambda b: ms.bbbv(b)}, store=store)"
-    exec(cell, scope)
-    exec(cell, scope)
-    assert sum(dealt) == 99
 
 
 def test_a_tally_past_int64_is_stored_exactly(tmp_path):

@@ -7,10 +7,11 @@ import pandas as pd
 import pytest
 
 import msresearch as ms
+from msresearch import tails
 from msresearch.exact._distribution import distribution
-from msresearch.rare import _tails, _walk, tails
-from msresearch.rare._tails import read_tails, verify_tails
-from msresearch.sampling import _store
+from msresearch.rare import _job, _walk
+from msresearch.reports._loading import open_job
+from msresearch.store import _files
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -139,11 +140,11 @@ def test_workers_change_nothing(backend):
 
 def test_a_fresh_seed_is_recorded_and_the_code_gives_the_estimate_again():
     estimate = tails(**SMALL | {"seed": None, "high": 12}).probability(high=3)
-    assert eval(estimate.code, {"ms": _tails}) == estimate
+    assert eval(estimate.code, {"ms": ms}) == estimate
 
 
 def test_an_interrupted_run_resumes_and_stores_the_same_bytes(tmp_path, monkeypatch):
-    run_chain, calls = _tails.run_chain, []
+    run_chain, calls = _job.run_chain, []
 
     def stop_at_the_third(plan, weights, index):
         calls.append(index)
@@ -152,7 +153,7 @@ def test_an_interrupted_run_resumes_and_stores_the_same_bytes(tmp_path, monkeypa
         return run_chain(plan, weights, index)
 
     whole = tails(**SMALL, store=tmp_path / "whole")
-    monkeypatch.setattr(_tails, "run_chain", stop_at_the_third)
+    monkeypatch.setattr(_job, "run_chain", stop_at_the_third)
     with pytest.raises(KeyboardInterrupt):
         tails(**SMALL, n_jobs=1, store=tmp_path / "cut")
     tails(**SMALL, n_jobs=1, store=tmp_path / "cut")
@@ -167,12 +168,38 @@ def test_an_interrupted_run_resumes_and_stores_the_same_bytes(tmp_path, monkeypa
 
 def test_verifying_finds_a_visit_moved_to_another_bin(tmp_path):
     rare = tails(**SMALL, store=tmp_path)
-    stored = _store.load(rare.file.with_suffix(".json"))
-    assert read_tails(stored).probability(high=2) == rare.probability(high=2)
-    verify_tails(stored)
+    stored = _files.load(path := rare.file.with_suffix(".json"))
+    assert ms.load(path).probability(high=2) == rare.probability(high=2)
+    open_job(path).verify()
     stored.tables[""].loc[[0, 1], "chain_0"] += [1, -1]
+    _files.save(path, stored)
     with pytest.raises(ms.StoreError, match="differ"):
-        verify_tails(stored)
+        open_job(path).verify()
+
+
+def test_more_chains_continue_from_fewer(tmp_path, monkeypatch):
+    tails(**SMALL, store=tmp_path)
+    more, run_chain, calls = SMALL | {"chains": 6}, _job.run_chain, []
+    whole = tails(**more)
+    monkeypatch.setattr(
+        _job, "run_chain", lambda *given: calls.append(given[2]) or run_chain(*given)
+    )
+    assert tails(**more, n_jobs=1, store=tmp_path).to_frame().equals(whole.to_frame())
+    assert calls == [4, 5]
+
+
+def test_an_estimate_of_chains_that_have_not_mixed_says_so():
+    with pytest.warns(RuntimeWarning):
+        share = tails(**SMALL | {"steps": 300}).probability(high=12)
+    assert all("not mixed" in text for text in (str(share), repr(share), ms.cite(share)))
+
+
+def test_tails_answer_what_a_distribution_does():
+    rare, exact = tails(**SMALL | {"low": 1, "high": 30}), distribution("6x6/6")
+    for question in "mean", "std":
+        found, truth = getattr(rare, question)(), getattr(exact, question)().value
+        assert abs(found.value - truth) < 3 * found.error < 0.05 * truth
+    assert rare.median().low <= exact.median() <= rare.median().high <= exact.median() + 1
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,13 @@
-import ms_toollib
 import numpy as np
 import pytest
 from scipy import ndimage
 
-from msresearch.metrics._zini import zini
+from msresearch import zini
 
 
 def peer_zini(board):
     counts = ndimage.convolve(board.astype(int), np.ones((3, 3), int), mode="constant")
-    return ms_toollib.cal_zini(np.where(board, -1, counts).tolist())
+    return pytest.importorskip("ms_toollib").cal_zini(np.where(board, -1, counts).tolist())
 
 
 @pytest.mark.parametrize("density", [0.02, 0.1, 0.2, 0.35, 0.6, 0.9])

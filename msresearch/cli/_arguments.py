@@ -8,7 +8,7 @@ from typing import Any
 from msresearch import __version__
 from msresearch.cli import _commands
 from msresearch.generation._first_click import FIRST_CLICKS
-from msresearch.solver._batch import LOGICS
+from msresearch.solver._names import LOGICS
 
 
 def parser() -> argparse.ArgumentParser:
@@ -42,12 +42,14 @@ def _command(commands: Any, run: Callable[..., int], *examples: str) -> argparse
 def _add_score(commands: Any) -> None:
     examples = "game.avf", "replays/ --csv > scores.csv", "board.txt --start 3,3 --plot board.png"
     score = _command(commands, _commands.score, *examples)
-    score.add_argument("files", nargs="+", metavar="FILE", help="a file, a folder, or - for input")
+    score.add_argument(
+        "files", nargs="+", metavar="FILE", help="a file, pattern, folder, or - for input"
+    )
     score.add_argument("--start", type=_pair, metavar="ROW,COL", help="say if it needs a guess")
     score.add_argument("--plot", metavar="FILE", help="draw the boards, as PNG, PDF or SVG")
     form = score.add_mutually_exclusive_group()
-    form.add_argument("--json", action="store_true", help="print a list, an object a board")
-    form.add_argument("--csv", action="store_true", help="print a table, a row a board")
+    form.add_argument("--json", action="store_true", help="print a list, one object per board")
+    form.add_argument("--csv", action="store_true", help="print a table, one row per board")
 
 
 def _add_generate(commands: Any) -> None:
@@ -73,7 +75,8 @@ def _add_sample(commands: Any) -> None:
     _add_ensemble(sample, n=10**5)
     sample.add_argument("--metrics", nargs="+", default=["bbbv,openings"], metavar="NAME,...")
     sample.add_argument("--marginal", action="store_true", help="count each metric alone")
-    sample.add_argument("--jobs", type=int, default=-1, help="workers (default: every core)")
+    sample.add_argument("--precision", type=float, help="stop once each mean is this sure")
+    _add_jobs(sample)
     sample.add_argument("--store", metavar="FOLDER", help="save the run, or load or continue it")
     sample.add_argument("--csv", action="store_true", help="print the counts, not a summary")
 
@@ -89,6 +92,11 @@ def _add_verify(commands: Any) -> None:
     verify = _command(commands, _commands.verify, "", "my-runs/")
     default = "default: data/ in a checkout, else the copy that ships with the package"
     verify.add_argument("folder", nargs="?", metavar="FOLDER", help=default)
+    _add_jobs(verify)
+
+
+def _add_jobs(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--jobs", type=int, default=-1, help="workers (default: every core)")
 
 
 def _add_ensemble(command: argparse.ArgumentParser, n: int) -> None:
@@ -97,7 +105,7 @@ def _add_ensemble(command: argparse.ArgumentParser, n: int) -> None:
     command.add_argument("--seed", type=int, help="default: a fresh one, which is printed")
     command.add_argument("--first-click", choices=FIRST_CLICKS)
     command.add_argument("--start", type=_pair, metavar="ROW,COL", help="default: 0,0")
-    placements = "PoissonDisk, Perlin, Spiral or Symmetric, with any parameters in parentheses"
+    placements = "Independent, PoissonDisk, Perlin, Spiral or Symmetric, with any (parameters)"
     command.add_argument("--placement", help=placements)
     command.add_argument("--no-guess", choices=["reject", "repair"])
     command.add_argument("--logic", choices=LOGICS, help="the strength for --no-guess")

@@ -2,18 +2,17 @@
 
 import argparse
 import dataclasses
+import os
 import sys
 from pathlib import Path
 
 import msresearch as ms
 from msresearch._boards import Boards
 from msresearch._checks import as_int
-from msresearch._random import as_seed
+from msresearch._kernels.seeds import as_seed
 from msresearch._text import Row
 from msresearch.cli import _output
-from msresearch.formats._write import board_text
-from msresearch.generation._deal import chunks
-from msresearch.generation._ensemble import as_ensemble, read_rule
+from msresearch.generation._ensemble import Ensemble, as_ensemble, read_rule
 
 
 def score(arguments: argparse.Namespace) -> int:
@@ -33,7 +32,7 @@ def score(arguments: argparse.Namespace) -> int:
         if arguments.plot and len(drawn) < _output.MOST_DRAWN:
             drawn.append((board, row))
         if not (arguments.json or arguments.csv):
-            print(_output.describe(board, row, arguments.start), flush=True)
+            print(_output.describe(row, arguments.start), flush=True)
     if arguments.json:
         _output.print_json(rows)
     if arguments.csv:
@@ -45,6 +44,9 @@ def score(arguments: argparse.Namespace) -> int:
 
 def generate(arguments: argparse.Namespace) -> int:
     """Deal boards, as rows of * and . or into files."""
+    from msresearch._kernels.packed import chunks
+    from msresearch.formats._write import board_text
+
     ensemble, seed, n = _ensemble(arguments), _seed(arguments), as_int(arguments.n, "n")
     for first, stop in chunks(ensemble.level.cells, arguments.offset, arguments.offset + n):
         boards = ms.generate(ensemble, stop - first, seed=seed, offset=first)
@@ -65,6 +67,7 @@ def sample(arguments: argparse.Namespace) -> int:
         seed=_seed(arguments),
         metrics=[name.strip() for name in ",".join(arguments.metrics).split(",")],
         joint=not arguments.marginal,
+        precision=arguments.precision,
         n_jobs=arguments.jobs,
         store=arguments.store,
     )
@@ -91,20 +94,21 @@ def cite(arguments: argparse.Namespace) -> int:
 
 def verify(arguments: argparse.Namespace) -> int:
     """Check stored runs: every checksum, and a block of each dealt again from its seed."""
-    from msresearch.reports import _shipped, _verification
+    from msresearch.reports import _verification
+    from msresearch.store._catalogue import SHIPPED
 
     in_checkout = Path("data/statistics.csv").exists() and Path("msresearch").is_dir()
-    folder = Path(arguments.folder or ("data" if in_checkout else _shipped.DATA))
+    folder = Path(arguments.folder or ("data" if in_checkout else SHIPPED))
     outcomes = []
-    for holds, line in _verification.verify(folder):
+    for holds, line in _verification.verify(Path(os.path.expanduser(folder)), arguments.jobs):
         outcomes.append(holds)
         print("ok    " if holds else "FAILED", line, flush=True)
     print(f"{folder}: {outcomes.count(True)} verified, {outcomes.count(False)} failed")
     return not all(outcomes)
 
 
-def _ensemble(arguments: argparse.Namespace) -> ms.Ensemble:
-    names = [field.name for field in dataclasses.fields(ms.Ensemble)[1:]]
+def _ensemble(arguments: argparse.Namespace) -> Ensemble:
+    names = [field.name for field in dataclasses.fields(Ensemble)[1:]]
     rules = {name: value for name in names if (value := getattr(arguments, name)) is not None}
     if "placement" in rules:
         rules["placement"] = read_rule("placement", rules["placement"])

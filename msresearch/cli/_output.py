@@ -1,6 +1,7 @@
 """Scores as prose, JSON, CSV and pictures."""
 
 import csv
+import io
 import json
 import math
 import sys
@@ -15,7 +16,7 @@ MOST_DRAWN = 12
 _RANKED = {
     True: "rankings would accept this 3BV",
     False: "rankings would refuse it: the 3BV is below their minimum",
-    None: "rankings have no minimum 3BV for this level",
+    None: "rankings take only 8x8/10, 16x16/40 and 30x16/99",
 }
 _NEEDS_GUESS = {
     True: "needs a guess",
@@ -31,7 +32,7 @@ def complain(message: object) -> None:
     print(f"msresearch: {_printable(str(message))}", file=sys.stderr)
 
 
-def describe(board: Boards, row: Row, start: Cell | None) -> str:
+def describe(row: Row, start: Cell | None) -> str:
     """Write one board's score for a person."""
     percentile, low, high = rounded(
         row["percentile"], row["percentile_low"], row["percentile_high"]
@@ -52,7 +53,9 @@ def describe(board: Boards, row: Row, start: Cell | None) -> str:
     ]
     if start is not None:
         outcome = (
-            "is lost: that cell is a mine" if board[start] else _NEEDS_GUESS[row["needs_guess"]]
+            "is lost: that cell is a mine"
+            if row["start_is_mine"]
+            else _NEEDS_GUESS[row["needs_guess"]]
         )
         lines.append(f"from {start} it {outcome}")
     return "\n  ".join(lines)
@@ -66,10 +69,11 @@ def print_json(rows: Sequence[Row]) -> None:
 
 def print_csv(rows: Sequence[Row]) -> None:
     """Print a table in which a file's name is always text."""
-    if rows:
-        writer = csv.DictWriter(sys.stdout, list(rows[0]), lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(row | {"file": csv_text(row["file"])} for row in rows)
+    marked = [(row | {"file": csv_text(row["file"])}).values() for row in rows]
+    for cells in [*rows[:1], *marked]:
+        # csv quotes only the line ends of its own terminator, so it is given both and then cut.
+        csv.writer(line := io.StringIO(), lineterminator="\r\n").writerow(cells)
+        print(line.getvalue()[:-2])
 
 
 def draw(scored: Sequence[tuple[Boards, Row]], total: int, path: str) -> None:

@@ -1,19 +1,5 @@
 """Answers without sampling noise."""
 
-from msresearch.exact._distribution import distribution
-from msresearch.exact._means import (
-    lattice_euler,
-    lattice_isolated,
-    mean_bbbv,
-    mean_euler,
-    mean_isolated,
-)
+import lazy_loader
 
-__all__ = [
-    "distribution",
-    "lattice_euler",
-    "lattice_isolated",
-    "mean_bbbv",
-    "mean_euler",
-    "mean_isolated",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -4,6 +4,8 @@ Each count is a signed sum of events "these k cells are all safe", whose chance 
 So a count is a table from k to a coefficient, the same for every number of mines.
 """
 
+from __future__ import annotations
+
 import dataclasses
 import functools
 import itertools
@@ -16,7 +18,8 @@ from numpy.polynomial import Polynomial
 
 from msresearch._boards import Cell
 from msresearch.generation._ensemble import EnsembleLike, as_uniform_level
-from msresearch.sampling import Estimate, Run
+from msresearch.results._estimate import Estimate
+from msresearch.results._run import Run
 
 _REACH = 2  # Whether a cell counts depends only on the cells this near.
 
@@ -27,9 +30,15 @@ Events = Callable[[Patch], Iterator[tuple[int, set[Cell]]]]
 def mean_isolated(level: EnsembleLike) -> Fraction:
     """Give the exact mean number of isolated cells, over all layouts of a level.
 
+    Parameters
+    ----------
+    level
+        A `Level`, a name such as "expert", or WIDTHxHEIGHT/MINES.
+
     Examples
     --------
-    >>> mean_isolated("3x1/1")
+    >>> import msresearch as ms
+    >>> ms.exact.mean_isolated("3x1/1")
     Fraction(2, 3)
     """
     return _mean(_isolated_events, level)
@@ -38,9 +47,15 @@ def mean_isolated(level: EnsembleLike) -> Fraction:
 def mean_euler(level: EnsembleLike) -> Fraction:
     """Give the exact mean Euler number of the zeros: openings less their holes.
 
+    Parameters
+    ----------
+    level
+        A `Level`, a name such as "expert", or WIDTHxHEIGHT/MINES.
+
     Examples
     --------
-    >>> float(mean_euler("expert"))
+    >>> import msresearch as ms
+    >>> float(ms.exact.mean_euler("expert"))
     13.3287...
     """
     return _mean(_euler_events, level)
@@ -50,6 +65,12 @@ def lattice_isolated() -> Polynomial:
     """Give isolated cells per cell of the infinite lattice, as a polynomial.
 
     Call it with a density. Its `coef` are those of the powers of q = 1 - density.
+
+    Examples
+    --------
+    >>> import msresearch as ms
+    >>> print(f"{ms.exact.lattice_isolated()(0.2):.3f}")
+    0.3...
     """
     return _polynomial(_isolated_events)
 
@@ -61,7 +82,8 @@ def lattice_euler() -> Polynomial:
 
     Examples
     --------
-    >>> {power: int(coef) for power, coef in enumerate(lattice_euler().coef) if coef}
+    >>> import msresearch as ms
+    >>> {power: int(c) for power, c in enumerate(ms.exact.lattice_euler().coef) if c}
     {9: 1, 12: -2, 14: -2, 15: 4, 16: -1}
     """
     return _polynomial(_euler_events)
@@ -70,21 +92,28 @@ def lattice_euler() -> Polynomial:
 def mean_bbbv(run: Run) -> Estimate:
     """Estimate mean 3BV as the two exact means plus a run's sampled mean of holes.
 
-    Holes are rare, so this is far tighter than the plain mean of the same boards. The run needs
-    the metric "holes", and uniform boards with no first-click rule or filter.
+    Holes are rare, so this is far tighter than the plain mean of the same boards.
+
+    Parameters
+    ----------
+    run
+        Of uniform boards with no first-click rule or filter, and with the metric "holes".
+
+    Examples
+    --------
+    >>> import msresearch as ms
+    >>> print(ms.exact.mean_bbbv(ms.load("expert")))
+    173.5740326 [173.5740290, 173.5740362]
     """
     if not isinstance(run, Run):
         raise TypeError(f"mean_bbbv takes a run of ms.sample with the metric 'holes', not {run!r}")
+    if run.source.given:
+        raise ValueError(f"mean_bbbv needs all boards, not only those with {run.source.given}")
     level = as_uniform_level(run.ensemble, "mean_bbbv")
     holes, exact = run["holes"].mean(), float(mean_isolated(level) + mean_euler(level))
     call = f"ms.sample({str(run.ensemble)!r}, {run.n:_}, seed={run.seed}, metrics='holes')"
-    return dataclasses.replace(
-        holes,
-        value=exact + holes.value,
-        low=exact + holes.low,
-        high=exact + holes.high,
-        code=f"ms.exact.mean_bbbv({call})",
-    )
+    code = f"ms.exact.mean_bbbv({call})"
+    return dataclasses.replace(holes + exact, code=code, name="the mean of bbbv")
 
 
 def _around(cell: Cell, patch: Patch) -> set[Cell]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from msresearch._boards import MINE, Boards, Cell
-from msresearch.metrics import bbbv, clues
+from msresearch.metrics._counts import bbbv, clues
 
 MAX_BYTES = 32 * 2**20
 MAX_ROWS = 2**19  # Of text: a row costs far more memory than its bytes.

@@ -1,5 +1,7 @@
 """From a path, bytes or text to the reader of its format."""
 
+from __future__ import annotations
+
 import json
 import os
 import re
@@ -19,9 +21,20 @@ CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")  # Characters that no text file ho
 def read_board(path: str | os.PathLike[str]) -> Boards:
     """Read the board in a file or replay, as a bool array (rows, cols) that is true on mines.
 
-    The suffixes .avf, .evf, .mvf, .rmv, .mbf, .abf and .npy name their formats; any other file is
-    told from its content, as by `parse_board`. A damaged or ambiguous file raises a ValueError
-    that names it and the cause.
+    A damaged or ambiguous file raises a ValueError that names it and the cause.
+
+    Parameters
+    ----------
+    path
+        The suffixes .avf, .evf, .mvf, .rmv, .mbf, .abf and .npy name their formats. Any other
+        file is told from its content, as by `parse_board`.
+
+    Examples
+    --------
+    >>> import msresearch as ms
+    >>> ms.write_board([[0, 1]], "board.mbf")
+    >>> ms.read_board("board.mbf")
+    array([[False,  True]])
     """
     with Path(path).open("rb") as file:
         data = file.read(MAX_BYTES + 1)
@@ -34,12 +47,16 @@ def read_board(path: str | os.PathLike[str]) -> Boards:
 def parse_board(text: str | bytes) -> Boards:
     r"""Read a board from text, or from the bytes of any file that `read_board` takes.
 
-    Text may be a grid of 0 and 1, of * and ., or of clues and *; nested lists; RAWVF; MBF in
-    hex; or a calculator URL.
+    Parameters
+    ----------
+    text
+        A grid of 0 and 1, of * and ., or of clues and *; nested lists; RAWVF; MBF in hex; or
+        a calculator URL.
 
     Examples
     --------
-    >>> parse_board("..*\n...").astype(int)
+    >>> import msresearch as ms
+    >>> ms.parse_board("..*\n...").astype(int)
     array([[0, 0, 1],
            [0, 0, 0]])
     """

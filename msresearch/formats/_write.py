@@ -1,5 +1,7 @@
 """Boards as text, JSON, CSV and MBF."""
 
+from __future__ import annotations
+
 import os
 import struct
 from pathlib import Path
@@ -9,9 +11,9 @@ from numpy.typing import ArrayLike
 
 from msresearch._boards import Boards, as_board
 from msresearch._checks import as_choice
-from msresearch._files import replace_file
 from msresearch.formats._claims import check_limits
 from msresearch.formats._grid import NARROW_HEADER
+from msresearch.store._replace import replace_file
 
 MBF_MAX_SIDE = 255
 
@@ -20,6 +22,20 @@ def write_board(board: ArrayLike, path: str | os.PathLike[str]) -> None:
     """Write one board as .txt (* and .), .json, .csv or .mbf, by the path's suffix.
 
     `read_board` reads the same board back. If the write fails, an existing file stays as it was.
+
+    Parameters
+    ----------
+    board
+        One board (rows, cols), 1 or true on mines.
+    path
+        The file to write or replace.
+
+    Examples
+    --------
+    >>> import msresearch as ms
+    >>> ms.write_board([[0, 1], [0, 0]], "board.txt")
+    >>> ms.read_board("board.txt").shape
+    (2, 2)
     """
     mines = as_board(board)
     data = WRITERS[as_choice(Path(path).suffix.lower(), "suffix", WRITERS)](mines)
@@ -56,7 +72,7 @@ def _csv(board: Boards) -> bytes:
 def _mbf(board: Boards) -> bytes:
     rows, cols = board.shape
     if max(rows, cols) > MBF_MAX_SIDE:
-        raise ValueError(f"MBF holds at most {MBF_MAX_SIDE} cells a side, not {cols}x{rows}")
+        raise ValueError(f"MBF holds at most {MBF_MAX_SIDE} cells per side, not {cols}x{rows}")
     pairs = np.argwhere(board)[:, ::-1].astype(np.uint8)
     return struct.pack(">BBH", cols, rows, len(pairs)) + pairs.tobytes()
 

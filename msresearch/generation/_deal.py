@@ -1,24 +1,18 @@
 """Dealing: board `i` of an ensemble is a pure function of the seed and `i`."""
 
+from __future__ import annotations
+
 import os
-from collections.abc import Iterator
 
 import numpy as np
 
 from msresearch._boards import Boards, Integers
 from msresearch._checks import as_int
-from msresearch._lanes import LANES
+from msresearch._kernels.packed import Packed, chunks, pack, unpack
+from msresearch._kernels.seeds import MAX_INDEX, as_seed, stream_key
 from msresearch._level import Level
-from msresearch._packed import Packed, pack, unpack
-from msresearch._random import as_seed, stream_key
 from msresearch.generation._ensemble import Ensemble, EnsembleLike, as_ensemble
 from msresearch.generation._filters import deal_filtered, is_filtered, place
-
-MAX_INDEX = 2**62
-
-# Large enough to hide Python's overhead, small enough to stay in the processor's cache.
-_CHUNK_CELLS = 2**24
-_CHUNK_BOARDS = 2**16
 
 
 def generate(
@@ -44,10 +38,11 @@ def generate(
 
     Examples
     --------
-    >>> boards = generate("expert", 1000, seed=1)
+    >>> import msresearch as ms
+    >>> boards = ms.generate("expert", 1000, seed=1)
     >>> boards.shape
     (1000, 16, 30)
-    >>> np.array_equal(boards[700], generate("expert", seed=1, offset=700))
+    >>> print((boards[700] == ms.generate("expert", seed=1, offset=700)).all())
     True
     """
     ensemble, seed = as_ensemble(ensemble), as_seed(seed)
@@ -57,12 +52,6 @@ def generate(
     for first, stop in chunks(ensemble.level.cells, 0, count):
         unpack(deal(ensemble, seed, offset + first, offset + stop)[0], boards[first:stop])
     return boards[0] if n is None else boards
-
-
-def chunks(cells: int, first: int, stop: int) -> Iterator[tuple[int, int]]:
-    """Cut a range of indices into pieces that are worked on at once."""
-    size = min(max(_CHUNK_CELLS // cells // LANES, 1) * LANES, _CHUNK_BOARDS)
-    return ((at, min(at + size, stop)) for at in range(first, stop, size))
 
 
 def deal(ensemble: Ensemble, seed: int, first: int, stop: int) -> tuple[Packed, Integers]:

@@ -1,5 +1,7 @@
 """An ensemble: a level and the rules by which its boards are dealt."""
 
+from __future__ import annotations
+
 import ast
 import dataclasses
 import math
@@ -11,8 +13,15 @@ from msresearch._boards import Cell, as_cell
 from msresearch._checks import as_choice, as_int
 from msresearch._level import Level, LevelLike, as_level
 from msresearch.generation._first_click import FIRST_CLICKS, check_room
-from msresearch.generation._placements import Placement, Symmetric, Uniform
-from msresearch.solver._batch import LOGICS
+from msresearch.generation._placements import (
+    Custom,
+    Independent,
+    Placement,
+    Symmetric,
+    Uniform,
+    dealer_not_stored,
+)
+from msresearch.solver._names import LOGICS
 
 _NO_GUESS = ("reject", "repair")
 
@@ -34,7 +43,8 @@ class Ensemble:
     start
         The first click, (row, col) from 0.
     placement
-        How mines are laid: `Uniform()`, `PoissonDisk()`, `Perlin()`, `Spiral()` or `Symmetric()`.
+        How mines are laid: `Uniform()`, `Independent()`, `PoissonDisk()`, `Perlin()`, `Spiral()`,
+        `Symmetric()`, or your own `Custom(deal)`.
     no_guess
         Keep to boards that can be solved from `start` without a guess: "reject" deals again until
         one can, and so is uniform among them; "repair" moves mines, and reaches higher densities.
@@ -45,7 +55,8 @@ class Ensemble:
 
     Examples
     --------
-    >>> str(Ensemble("expert", first_click="opening", start=(3, 3)))
+    >>> import msresearch as ms
+    >>> str(ms.Ensemble("expert", first_click="opening", start=(3, 3)))
     '30x16/99 first_click=opening start=(3,3)'
     """
 
@@ -79,7 +90,7 @@ class Ensemble:
             placement=placement,
             no_guess=None if no_guess is None else as_choice(no_guess, "no_guess", _NO_GUESS),
             logic=logic,
-            bbbv_range=None if bbbv_range is None else _as_range(bbbv_range, level),
+            bbbv_range=None if bbbv_range is None else _as_range(bbbv_range, level, placement),
         )
         check_room(level, self.first_click, self.start)
         placement._check(level, self.first_click, self.start)
@@ -102,20 +113,29 @@ class Ensemble:
 
     def __str__(self) -> str:
         """The canonical form, which keys the draws. It omits defaults, and reads back."""
-        rules = (f"{name}={value}".replace(" ", "") for name, value in self._rules().items())
+        rules = (f"{name}={value}".replace(", ", ",") for name, value in self._rules().items())
         return " ".join([str(self.level), *rules])
+
+    def _code(self) -> str:
+        """Write an expression for this ensemble, or "" if its dealer has no name to call."""
+        if not isinstance(self.placement, Custom):
+            return repr(str(self))
+        name = getattr(self.placement.deal, "__name__", "")
+        callable_by_name = name.isidentifier() and self.placement.deal is not dealer_not_stored
+        return f"ms.{self!r}".replace("=Custom(", f"=ms.Custom({name}, ") * callable_by_name
 
     def __repr__(self) -> str:
         rules = (f"{name}={value!r}" for name, value in self._rules().items())
         return f"Ensemble({', '.join([repr(str(self.level)), *rules])})"
 
 
-def _as_range(bounds: Any, level: Level) -> Range | None:
+def _as_range(bounds: Any, level: Level, placement: Placement) -> Range | None:
     try:
-        low, high = (None if end in (-math.inf, math.inf) else end for end in bounds)
+        low, high = bounds
     except (TypeError, ValueError):
         raise TypeError(f"bbbv_range must be a (low, high) pair, not {bounds!r}") from None
-    safe = level.cells - level.mines
+    low, high = None if low == -math.inf else low, None if high == math.inf else high
+    safe = level.cells - (0 if isinstance(placement, Independent) else level.mines)
     if low is not None and (low := as_int(low, "the low end of bbbv_range")) > safe:
         raise ValueError(f"no {level} board has a 3BV of {low}: it has only {safe} safe cells")
     if high is not None:
@@ -169,4 +189,5 @@ def read_rule(name: str, text: str) -> Any:
                 return ast.literal_eval(other)
     except (SyntaxError, ValueError):
         raise ValueError(f"cannot read {text!r} as the {name}") from None
-    return placements[as_choice(kind.lower(), "placement", placements)](**keywords)
+    placement = placements[as_choice(kind.lower(), "placement", placements)]
+    return placement(*[dealer_not_stored] * (placement is Custom), **keywords)

@@ -5,16 +5,17 @@ Limits count attempts, never seconds, so whether a board can be dealt is the sam
 
 import numpy as np
 
-from msresearch._bits import Words
 from msresearch._boards import UNDECIDED, Boards, Integers
-from msresearch._packed import Packed, pack, pick, unpack
-from msresearch._random import stream_key
+from msresearch._kernels.bits import Words
+from msresearch._kernels.packed import Packed, pack, pick, unpack
+from msresearch._kernels.seeds import stream_key
 from msresearch.generation._ensemble import Ensemble
 from msresearch.generation._first_click import MOST_SHOWN_BY_LOW, move_as_windows_does, neighbours
-from msresearch.generation._placements import Symmetric, Uniform
+from msresearch.generation._placements import Symmetric
 from msresearch.metrics._census import census, goes_side_by_side
-from msresearch.solver import WorkLimitError
-from msresearch.solver._batch import repair_boards, solve_boards
+from msresearch.solver._batch import solve_boards
+from msresearch.solver._names import WorkLimitError
+from msresearch.solver._repair import repair_boards
 
 # What one board may cost before its request counts as unreachable: a few seconds of each step,
 # in cells. Small boards are charged as if they had _LEAST_CELLS.
@@ -24,9 +25,10 @@ _REPAIRED_CELLS = 2**16
 _LEAST_CELLS = 256
 _CHEAP_REPAIR_CELLS = 1024
 _LEAST_TRIES = 3
-_WIDE_COST, _PLACEMENT_COST = 8, 128
+_WIDE_COST = 8
 
 _ROUND_CELLS = 2**23
+_MOST_SHOWN = {"safe": 8, "low": MOST_SHOWN_BY_LOW, "opening": 0}  # At a safe start, by rule.
 
 # What became of an attempt, unless it is UNDECIDED. _FAILED never reached the solver, and a repair
 # that works but leaves the 3BV out of range is charged less than one that is given up.
@@ -47,12 +49,12 @@ def place(ensemble: Ensemble, key: Words, indices: Integers, attempts: Integers)
 
 def is_filtered(ensemble: Ensemble) -> bool:
     """Tell whether an attempt can fail."""
-    return bool(ensemble.no_guess or ensemble.bbbv_range or _filters_low(ensemble))
+    return bool(ensemble.no_guess or ensemble.bbbv_range or _filters_start(ensemble))
 
 
-def _filters_low(ensemble: Ensemble) -> bool:
-    """Only the uniform placement deals the rule "low" directly."""
-    return ensemble.first_click == "low" and not isinstance(ensemble.placement, Uniform)
+def _filters_start(ensemble: Ensemble) -> bool:
+    """Tell whether the first-click rule is met by dealing again."""
+    return ensemble.first_click in _MOST_SHOWN.keys() - ensemble.placement._meets
 
 
 def deal_filtered(ensemble: Ensemble, seed: int, indices: Integers) -> tuple[Boards, Integers]:
@@ -73,7 +75,7 @@ def _search(
     most_deals, most_solves = _limits(ensemble)
     pending, solves, tried = np.arange(len(indices)), np.zeros(len(indices), np.int64), 0
     while len(pending):
-        # Boards that are slow to pass get several attempts a round, at the risk of a little waste.
+        # Boards that are slow to pass get several attempts per round, though some are wasted.
         room = _ROUND_CELLS // (ensemble.level.cells * len(pending))
         width = max(min(tried // 4, room, most_deals - tried), 1)
         numbers = np.tile(np.arange(tried + 1, tried + width + 1), len(pending))
@@ -103,9 +105,7 @@ def _limits(ensemble: Ensemble) -> tuple[int, int]:
     """Give the most attempts at one board, and the most of them that may reach the solver."""
     level = ensemble.level
     cells = max(level.cells, _LEAST_CELLS)
-    cost = 1 if goes_side_by_side(*level.shape) else _WIDE_COST
-    if not isinstance(ensemble.placement, Uniform):
-        cost = _PLACEMENT_COST
+    cost = max(ensemble.placement._cost, 1 if goes_side_by_side(*level.shape) else _WIDE_COST)
     solves = _SOLVED_CELLS // cells
     if ensemble.no_guess == "repair":  # A larger board takes more moves, and each move costs more.
         solves = _REPAIRED_CELLS // cells // max(cells // _CHEAP_REPAIR_CELLS, 1)
@@ -121,9 +121,10 @@ def _try(
     kept = np.arange(packed.n) if repairs else np.flatnonzero(_in_range(ensemble, packed))
     boards = pick(packed, kept)
     beside = neighbours(ensemble.level, ensemble.start)
-    if _filters_low(ensemble):
-        low = boards.reshape(-1, ensemble.level.cells)[:, beside].sum(axis=1) <= MOST_SHOWN_BY_LOW
-        kept, boards = kept[low], boards[low]
+    if _filters_start(ensemble):
+        shown = boards.reshape(-1, ensemble.level.cells)[:, beside].sum(axis=1)
+        fits = (shown <= _MOST_SHOWN[ensemble.first_click]) & ~boards[:, *ensemble.start]
+        kept, boards = kept[fits], boards[fits]
     verdicts = np.full(packed.n, _FAILED)
     if repairs:
         fixed = np.zeros(ensemble.level.shape, bool)
@@ -149,7 +150,7 @@ def _in_range(ensemble: Ensemble, packed: Packed) -> Boards:
 
 def _bounds(ensemble: Ensemble) -> tuple[int, int]:
     low, high = ensemble.bbbv_range or (None, None)
-    return low or 0, ensemble.level.cells - ensemble.level.mines if high is None else high
+    return low or 0, ensemble.level.cells if high is None else high
 
 
 def _give_up(ensemble: Ensemble, seed: int, index: int, tried: int, undecided: bool) -> ValueError:
@@ -168,9 +169,9 @@ def _give_up(ensemble: Ensemble, seed: int, index: int, tried: int, undecided: b
         wanted.append(f"{done} solvable without a guess from {ensemble.start}")
         may_repair = ensemble.no_guess == "reject" and not isinstance(ensemble.placement, Symmetric)
         advice.append("no_guess='repair'" if may_repair else "fewer mines")
-    if _filters_low(ensemble):
-        wanted.append(f"showed at most {MOST_SHOWN_BY_LOW} at the start")
-        advice.append("first_click='opening'")
+    if _filters_start(ensemble):
+        wanted.append(f"showed at most {_MOST_SHOWN[ensemble.first_click]} at a safe start")
+        advice.append("first_click='opening'" if ensemble.placement._meets else "another start")
     return ValueError(
         f"gave up on {board}: none of {tried:,} attempts {' and '.join(wanted)}. "
         f"Such boards are too rare, or do not exist; try {' or '.join(advice)}"

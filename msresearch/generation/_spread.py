@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from msresearch._bits import Words
 from msresearch._boards import Boards, Integers
-from msresearch._jit import inline, kernel
-from msresearch._random import STATE_WORDS, below, start_stream
+from msresearch._kernels.bits import Words
+from msresearch._kernels.jit import inline, kernel
+from msresearch._kernels.random import STATE_WORDS, below, start_stream
 
 
 @kernel

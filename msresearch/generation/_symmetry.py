@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from msresearch._bits import Words
 from msresearch._boards import Boards, Cell, Integers
-from msresearch._jit import kernel
+from msresearch._kernels.bits import Words
+from msresearch._kernels.jit import kernel
+from msresearch._kernels.random import STATE_WORDS, below, start_stream
 from msresearch._level import Level
-from msresearch._random import STATE_WORDS, below, start_stream
 from msresearch.generation._first_click import MOST_SHOWN_BY_LOW, free_cells, neighbours
 
 # Each kind's images of a grid, besides the grid itself.

@@ -5,6 +5,9 @@ one binary digit at a time, a word of cells at once: each round splits the undec
 and either the lower part all become mines or the upper part all stay safe. No cell is treated
 differently from another, so every layout is equally likely, at any density. Once at most 64 cells
 are undecided they are gathered in one word, which makes the remaining rounds cheap.
+
+Independent mines go on the numbers below the density instead. The rounds are the same, but it is
+the next binary digit of the density that says whether the lower part become mines.
 """
 
 import functools
@@ -13,13 +16,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from msresearch._bits import ALL, WORD_BITS, ZERO, Words, bit, deposit, popcount
 from msresearch._boards import Boards, Cell, Integers
-from msresearch._jit import inline, kernel
-from msresearch._lanes import LANES, Lanes, any_set, load, popcounts, repeated, store
+from msresearch._kernels.bits import ALL, WORD_BITS, ZERO, Words, bit, deposit, popcount
+from msresearch._kernels.jit import inline, kernel
+from msresearch._kernels.lanes import LANES, Lanes, any_set, load, popcounts, repeated, store
+from msresearch._kernels.packed import Packed, aligned_words, empty_packed, pack
+from msresearch._kernels.random import STATE_WORDS, WARM_UP, below, key_stream, sfc64
 from msresearch._level import Level
-from msresearch._packed import Packed, aligned_words, empty_packed, pack
-from msresearch._random import STATE_WORDS, WARM_UP, below, key_stream, sfc64
 from msresearch.generation._first_click import free_cells, neighbours
 
 State = tuple[Lanes, Lanes, Lanes, Lanes]
@@ -29,6 +32,7 @@ class _Plan(NamedTuple):
     """What a level and a first-click rule ask of the kernel."""
 
     mines: int
+    denominator: int  # For independent mines, each cell's chance is mines / this. Otherwise 0.
     free: Words  # The plane of the cells that are dealt alike.
     free_count: int
     beside: Integers  # Under the rule "low", the start's neighbours, which are dealt apart;
@@ -36,18 +40,32 @@ class _Plan(NamedTuple):
 
 
 def deal_uniform(
-    level: Level, first_click: str, start: Cell, key: Words, indices: Integers, attempts: Integers
+    level: Level,
+    first_click: str,
+    start: Cell,
+    independent: bool,
+    key: Words,
+    indices: Integers,
+    attempts: Integers,
 ) -> Packed:
     """Deal the boards with these indices, each at its own attempt."""
     packed = empty_packed(len(indices), *level.shape)
     planes = aligned_words(2, packed.words.shape[1], LANES)
     scratch = aligned_words(STATE_WORDS, LANES), aligned_words(1, LANES), planes[0], planes[1]
-    _deal(packed.words, _plan(level, first_click, start), key, indices, attempts, *scratch)
+    _deal(
+        packed.words,
+        _plan(level, first_click, start, independent),
+        key,
+        indices,
+        attempts,
+        *scratch,
+    )
     return packed
 
 
 @functools.lru_cache(maxsize=8)
-def _plan(level: Level, first_click: str, start: Cell) -> _Plan:
+def _plan(level: Level, first_click: str, start: Cell, independent: bool) -> _Plan:
+    first_click = "safe" if independent and first_click == "low" else first_click
     free: Boards = free_cells(level, "opening" if first_click == "low" else first_click, start)
     beside = neighbours(level, start) if first_click == "low" else []
     count, mines = int(free.sum()), level.mines
@@ -59,7 +77,9 @@ def _plan(level: Level, first_click: str, start: Cell) -> _Plan:
         for shown in range(3)
     ]
     plane = pack(free[None]).words[0, :, 0].copy()
-    return _Plan(mines, plane, count, np.array(beside, np.int64), np.cumsum(odds))
+    return _Plan(
+        mines, level.cells * independent, plane, count, np.array(beside, np.int64), np.cumsum(odds)
+    )
 
 
 @kernel
@@ -83,7 +103,7 @@ def _deal(
         store(spare, 0, repeated(np.uint64(plan.mines)))
         if plan.beside.size:
             _place_beside_start(mines, plan, states, spare)
-        _place(mines, plan.free_count, states, spare, undecided, lower)
+        _place(mines, plan, states, spare, undecided, lower)
 
 
 @inline
@@ -127,20 +147,31 @@ def _choose(mask: Lanes, if_set: Lanes, if_clear: Lanes) -> Lanes:
 
 
 @inline
+def _decide(count: Lanes, need: Lanes, busy: Lanes, denominator: int) -> tuple[Lanes, Lanes]:
+    """Tell whether the `count` cells of the lower part all become mines, and what is then needed.
+
+    For independent mines, `need` is the remainder in the long division that gives the density.
+    """
+    if not denominator:
+        return count <= need, need - (count & (count <= need))
+    all_mines = need + need > denominator - 1
+    return all_mines | ~busy, _choose(busy, need + need - (all_mines & denominator), need)
+
+
+@inline
 def _place(
-    mines: Words, free_count: int, states: Words, spare: Words, undecided: Words, lower: Words
+    mines: Words, plan: _Plan, states: Words, spare: Words, undecided: Words, lower: Words
 ) -> None:
     """Add to each board, on its undecided cells, the number of mines in its lane of `spare`."""
-    state, need, left = _load_state(states), load(spare, 0), repeated(np.uint64(free_count))
+    state, need, left = _load_state(states), load(spare, 0), repeated(np.uint64(plan.free_count))
     while any_set(left > WORD_BITS):
         count, state = _split(undecided, lower, left > WORD_BITS, state)
-        all_mines = count <= need
+        all_mines, need = _decide(count, need, left > WORD_BITS, plan.denominator)
         for w in range(len(mines)):
             store(mines, w, load(mines, w) | (load(lower, w) & all_mines))
             store(undecided, w, load(lower, w) ^ (load(undecided, w) & all_mines))
-        need -= count & all_mines
         left = _choose(all_mines, left - count, count)
-    store(spare, 0, _choose_in_one_word(left, need, state))
+    store(spare, 0, _choose_in_one_word(left, need, state, plan.denominator))
     for w in range(len(mines)):
         for lane in range(LANES):
             cells, chosen = undecided[w, lane], spare[0, lane]
@@ -170,18 +201,17 @@ def _split(undecided: Words, lower: Words, busy: Lanes, state: State) -> tuple[L
 
 
 @inline
-def _choose_in_one_word(left: Lanes, need: Lanes, state: State) -> Lanes:
+def _choose_in_one_word(left: Lanes, need: Lanes, state: State, denominator: int) -> Lanes:
     """Choose `need` of the lowest `left` bits. Further rounds do not change a finished lane."""
     a, b, c, counter = state
     undecided = ~(repeated(ALL) << (left & 63)) | (left > 63)
     chosen = repeated(ZERO)
-    while any_set((need > 0) & (left > need)):
+    while any_set((need > 0) & (left > (repeated(ZERO) if denominator else need))):
         digits, a, b, c, counter = sfc64(a, b, c, counter)
         cells = undecided & digits
         count = popcounts(cells)
-        all_mines = count <= need
+        all_mines, need = _decide(count, need, repeated(ALL), denominator)
         chosen |= cells & all_mines
         undecided = cells ^ (undecided & all_mines)
-        need -= count & all_mines
         left = _choose(all_mines, left - count, count)
     return chosen | (undecided & (need > 0))

@@ -1,6 +1,6 @@
 """Openings, isolated cells and holes of packed boards: the hot path of 3BV.
 
-Boards up to 32 wide go eight at a time, a row to a lane. Their openings are the Euler number of
+Boards up to 32 wide go eight at a time, one row per lane. Their openings are the Euler number of
 the zeros, which is a local count, plus the holes. A flood from the border proves that nearly
 every board has no hole; the few others, and all wider boards, are labelled one by one.
 """
@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from msresearch._bits import WORD_BITS, Words, low_bits
-from msresearch._jit import inline, kernel
-from msresearch._lanes import (
+from msresearch._kernels.bits import WORD_BITS, Words, low_bits
+from msresearch._kernels.jit import inline, kernel
+from msresearch._kernels.lanes import (
     LANES,
     Lanes,
     any_set,
@@ -22,8 +22,8 @@ from msresearch._lanes import (
     repeated,
     store,
 )
-from msresearch._packed import Packed, aligned_words
-from msresearch.metrics._planes import Sheet, count_cells, label, lay_out, new_sheet
+from msresearch._kernels.packed import Packed, aligned_words
+from msresearch.metrics._planes import BitPlanes, count_cells, label, lay_out, new_planes
 
 Rows = NDArray[np.uint32]
 Column = NDArray[np.int32]
@@ -35,7 +35,7 @@ _UNSURE = 1
 
 
 class Census(NamedTuple):
-    """Three counts a board."""
+    """Three counts per board."""
 
     openings: Column
     isolated: Column
@@ -63,19 +63,19 @@ def census(packed: Packed) -> Census:
     else:
         counts[2] = _UNSURE
     result = Census(*counts.reshape(3, len(words) * LANES)[:, :n])
-    _label_the_unsure(words, new_sheet(rows, cols), *result)
+    _label_the_unsure(words, new_planes(rows, cols), *result)
     return result
 
 
 @kernel
 def _label_the_unsure(
-    words: Words, sheet: Sheet, openings: Column, isolated: Column, holes: Column
+    words: Words, planes: BitPlanes, openings: Column, isolated: Column, holes: Column
 ) -> None:
     for board in range(holes.size):
         if holes[board]:
-            lay_out(sheet, words, board)
-            _, openings[board], holes[board] = label(sheet, sheet.zeros)
-            isolated[board] = count_cells(sheet.isolated)
+            lay_out(planes, words, board)
+            _, openings[board], holes[board] = label(planes, planes.zeros)
+            isolated[board] = count_cells(planes.isolated)
 
 
 @kernel
@@ -141,18 +141,22 @@ def _count_isolated(mines: Rows, zeros: Rows, inside: Lanes) -> Lanes:
 
 
 @inline
-def _flow(seeds: Lanes, land: Lanes) -> Lanes:
-    """Spread seeds along a row of land: two cells left, then to the right end of their runs."""
-    seeds = (seeds & land) | ((seeds >> 2) & (land & (land >> 1) & (land >> 2)))
-    return seeds | (land & ~(land + seeds))  # The carry of the sum clears the rest of each run.
+def _flow(seeds: Lanes, background: Lanes) -> Lanes:
+    """Spread seeds along a row of background: two cells left, then right as far as it goes."""
+    seeds = (seeds & background) | (
+        (seeds >> 2) & (background & (background >> 1) & (background >> 2))
+    )
+    return seeds | (
+        background & ~(background + seeds)
+    )  # The carry of the sum clears the rest of each run.
 
 
 @inline
 def _flood_from_border(mines: Rows, zeros: Rows, inside: Lanes, reached: Rows) -> Lanes:
     """Return set bits in the lanes whose zeros may have a hole.
 
-    A hole is land (cells other than zeros) cut off from the border, and all land is joined to a
-    mine. So a board has no hole once a flood over land has reached every mine.
+    The background is the cells other than zeros, and a hole is a piece of it that is cut off from
+    the border. Every piece holds a mine, so there is no hole once a flood has reached every mine.
     """
     rows = len(mines) - 2
     sides = inside & ~((inside << 1) & (inside >> 1))

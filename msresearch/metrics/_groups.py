@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from msresearch._bits import ONE, WORD_BITS, ZERO, Words, bit, trailing_zeros
 from msresearch._boards import Boards, Cell, Integers
-from msresearch._jit import inline, kernel
+from msresearch._kernels.bits import ONE, WORD_BITS, ZERO, Words, bit, trailing_zeros
+from msresearch._kernels.jit import inline, kernel
+from msresearch._kernels.packed import Packed
 from msresearch._level import MAX_CELLS
-from msresearch._packed import Packed
 from msresearch.metrics._planes import (
-    Sheet,
+    BitPlanes,
     count_cells,
     dilate,
     is_set,
     label,
     lay_out,
-    new_sheet,
+    new_planes,
     right_of,
     run_at,
 )
@@ -24,108 +24,110 @@ SIZE_BINS = MAX_CELLS.bit_length()  # Bin k holds the sizes from 2**k to 2**(k +
 
 def count_islands(packed: Packed) -> Integers:
     """Count the 8-connected groups of isolated cells."""
-    return _count_islands(packed.words, packed.n, new_sheet(packed.rows, packed.cols))
+    return _count_islands(packed.words, packed.n, new_planes(packed.rows, packed.cols))
 
 
 def count_cascade(packed: Packed, start: Cell) -> Integers:
     """Count the cells that a click on `start` opens."""
     cell = start[0] * packed.cols + start[1]
-    return _count_cascade(packed.words, packed.n, new_sheet(packed.rows, packed.cols), cell)
+    return _count_cascade(packed.words, packed.n, new_planes(packed.rows, packed.cols), cell)
 
 
-def survey_openings(packed: Packed) -> dict[str, Integers]:
+def measure_openings(packed: Packed) -> dict[str, Integers]:
     """Find the largest opening, whether one spans the board, and the openings in each size bin."""
-    sheet = new_sheet(packed.rows, packed.cols)
+    planes = new_planes(packed.rows, packed.cols)
     largest, spans = np.zeros((2, packed.n), np.int64)
     bins = np.zeros((packed.n, SIZE_BINS), np.int64)
-    _survey(packed.words, sheet, packed.rows, largest, spans, bins)
-    return {"largest_opening": largest, "spans": spans, "opening_sizes": bins}
+    _measure_openings(packed.words, planes, packed.rows, largest, spans, bins)
+    cells = packed.rows * packed.cols
+    percent = (200 * largest + cells) // (2 * cells)
+    return {"largest_opening": largest, "percent": percent, "spans": spans, "opening_sizes": bins}
 
 
 def list_sizes(packed: Packed) -> Integers:
     """List the sizes of the first board's openings."""
-    sizes = _list_sizes(packed.words, new_sheet(packed.rows, packed.cols))
+    sizes = _list_sizes(packed.words, new_planes(packed.rows, packed.cols))
     return sizes[sizes > 0].astype(np.int64)
 
 
 def mark_clicks(packed: Packed, out: Boards) -> None:
     """Mark the isolated cells and the first zero of each opening, in an (n, cells) array."""
-    _mark_clicks(packed.words, new_sheet(packed.rows, packed.cols), out)
+    _mark_clicks(packed.words, new_planes(packed.rows, packed.cols), out)
 
 
 @kernel
-def _count_islands(words: Words, n: int, sheet: Sheet) -> Integers:
+def _count_islands(words: Words, n: int, planes: BitPlanes) -> Integers:
     islands = np.empty(n, np.int64)
     for board in range(n):
-        lay_out(sheet, words, board)
-        islands[board] = label(sheet, sheet.isolated)[1]
+        lay_out(planes, words, board)
+        islands[board] = label(planes, planes.isolated)[1]
     return islands
 
 
 @kernel
-def _count_cascade(words: Words, n: int, sheet: Sheet, start: int) -> Integers:
+def _count_cascade(words: Words, n: int, planes: BitPlanes, start: int) -> Integers:
     opened = np.empty(n, np.int64)
     for board in range(n):
-        lay_out(sheet, words, board)
-        if is_set(sheet.zeros, start):
-            label(sheet, sheet.zeros)
-            _keep_group(sheet, sheet.zeros, sheet.group[run_at(sheet, start)])
-            dilate(sheet, sheet.zeros, sheet.zeros)
-            opened[board] = count_cells(sheet.zeros)
+        lay_out(planes, words, board)
+        if is_set(planes.zeros, start):
+            label(planes, planes.zeros)
+            _keep_group(planes, planes.zeros, planes.group[run_at(planes, start)])
+            dilate(planes, planes.zeros, planes.zeros)
+            opened[board] = count_cells(planes.zeros)
         else:
-            opened[board] = not is_set(sheet.mines, start)
+            opened[board] = not is_set(planes.mines, start)
     return opened
 
 
 @inline
-def _keep_group(sheet: Sheet, plane: Words, group: int) -> None:
+def _keep_group(planes: BitPlanes, plane: Words, group: int) -> None:
     for w in range(plane.size):
         cells, kept = plane[w], ZERO
         while cells:
             cell = w * WORD_BITS + trailing_zeros(cells)
             cells &= cells - ONE
-            kept |= bit(cell) if sheet.group[run_at(sheet, cell)] == group else ZERO
+            kept |= bit(cell) if planes.group[run_at(planes, cell)] == group else ZERO
         plane[w] = kept
 
 
 @inline
-def _size_openings(sheet: Sheet, sizes: Integers) -> int:
+def _size_openings(planes: BitPlanes, sizes: Integers) -> int:
     """Put each opening's size at its first run, and 0 at the other runs. Return the runs."""
-    runs = label(sheet, sheet.zeros)[0]
+    runs = label(planes, planes.zeros)[0]
     for run in range(runs):
         sizes[run] = 0
     started = ended = 0
-    for w in range(sheet.zeros.size):
-        starts, ends = sheet.starts[w], sheet.zeros[w] & ~right_of(sheet, sheet.zeros, w)
+    for w in range(planes.zeros.size):
+        starts, ends = planes.starts[w], planes.zeros[w] & ~right_of(planes, planes.zeros, w)
         while starts:
-            sizes[sheet.group[started]] -= w * WORD_BITS + trailing_zeros(starts)
+            sizes[planes.group[started]] -= w * WORD_BITS + trailing_zeros(starts)
             starts, started = starts & (starts - ONE), started + 1
         while ends:
-            sizes[sheet.group[ended]] += w * WORD_BITS + trailing_zeros(ends) + 1
+            sizes[planes.group[ended]] += w * WORD_BITS + trailing_zeros(ends) + 1
             ends, ended = ends & (ends - ONE), ended + 1
     return runs
 
 
 @inline
-def _spans(sheet: Sheet, rows: int, runs: int) -> bool:
+def _spans(planes: BitPlanes, rows: int, runs: int) -> bool:
     """A group is named after its first run, so it reaches the top row if that run lies there."""
-    last_on_top = run_at(sheet, sheet.cols - 1)
-    first_on_bottom = run_at(sheet, (rows - 1) * sheet.cols - 1) + 1 if rows > 1 else 0
+    last_on_top = run_at(planes, planes.cols - 1)
+    first_on_bottom = run_at(planes, (rows - 1) * planes.cols - 1) + 1 if rows > 1 else 0
     spans = False
     for run in range(first_on_bottom, runs):
-        spans |= sheet.group[run] <= last_on_top
+        spans |= planes.group[run] <= last_on_top
     return spans
 
 
 @kernel
-def _survey(
-    words: Words, sheet: Sheet, rows: int, largest: Integers, spans: Integers, bins: Integers
+def _measure_openings(
+    words: Words, planes: BitPlanes, rows: int, largest: Integers, spans: Integers, bins: Integers
 ) -> None:
-    sizes = np.empty(sheet.group.size, np.int32)
+    sizes = np.empty(planes.group.size, np.int32)
     for board in range(len(bins)):
-        lay_out(sheet, words, board)
-        runs = _size_openings(sheet, sizes)
-        spans[board] = _spans(sheet, rows, runs)
+        lay_out(planes, words, board)
+        runs = _size_openings(planes, sizes)
+        spans[board] = _spans(planes, rows, runs)
         for run in range(runs):
             if sizes[run]:
                 largest[board] = max(largest[board], sizes[run])
@@ -136,19 +138,19 @@ def _survey(
 
 
 @kernel
-def _list_sizes(words: Words, sheet: Sheet) -> Integers:
-    sizes = np.empty(sheet.group.size, np.int32)
-    lay_out(sheet, words, 0)
-    return sizes[: _size_openings(sheet, sizes)]  # type: ignore[return-value]
+def _list_sizes(words: Words, planes: BitPlanes) -> Integers:
+    sizes = np.empty(planes.group.size, np.int32)
+    lay_out(planes, words, 0)
+    return sizes[: _size_openings(planes, sizes)]  # type: ignore[return-value]
 
 
 @kernel
-def _mark_clicks(words: Words, sheet: Sheet, out: Boards) -> None:
+def _mark_clicks(words: Words, planes: BitPlanes, out: Boards) -> None:
     for board in range(len(out)):
-        lay_out(sheet, words, board)
-        label(sheet, sheet.zeros)
+        lay_out(planes, words, board)
+        label(planes, planes.zeros)
         for cell in range(out.shape[1]):
-            out[board, cell] = is_set(sheet.isolated, cell)
-            if is_set(sheet.starts, cell):
-                run = run_at(sheet, cell)
-                out[board, cell] = sheet.group[run] == run
+            out[board, cell] = is_set(planes.isolated, cell)
+            if is_set(planes.starts, cell):
+                run = run_at(planes, cell)
+                out[board, cell] = planes.group[run] == run

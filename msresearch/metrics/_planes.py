@@ -1,6 +1,6 @@
 """One board of any shape as planes of bits, and the labelling of a plane's connected groups.
 
-A plane has a bit a cell in reading order, so the cell above is `cols` bits back. A run is a
+A plane has one bit per cell in reading order, so the cell above is `cols` bits back. A run is a
 stretch of set cells within a row. Labelling joins runs, not cells, and is linear in the board.
 """
 
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from msresearch._bits import (
+from msresearch._kernels.bits import (
     ALL,
     ONE,
     WORD_BITS,
@@ -21,11 +21,11 @@ from msresearch._bits import (
     popcount,
     trailing_zeros,
 )
-from msresearch._jit import inline, kernel
-from msresearch._lanes import LANES
+from msresearch._kernels.jit import inline, kernel
+from msresearch._kernels.lanes import LANES
 
 
-class Sheet(NamedTuple):
+class BitPlanes(NamedTuple):
     """The planes of the board at hand, and the labels of the plane that was labelled last."""
 
     cols: int
@@ -41,13 +41,13 @@ class Sheet(NamedTuple):
     group: NDArray[np.int32]  # By run: the first run of its group.
 
 
-def new_sheet(rows: int, cols: int) -> Sheet:
-    """Make a sheet for boards of one shape."""
+def new_planes(rows: int, cols: int) -> BitPlanes:
+    """Make room for the planes of boards of one shape."""
     words = -(-rows * cols // WORD_BITS)
     planes = np.empty((8, words), np.uint64)
     most_runs = rows * ((cols + 1) // 2)
     _mark_edges(rows, cols, *planes[:3])
-    return Sheet(cols, *planes, np.empty(words, np.int32), np.empty(most_runs, np.int32))  # type: ignore[call-arg]
+    return BitPlanes(cols, *planes, np.empty(words, np.int32), np.empty(most_runs, np.int32))  # type: ignore[call-arg]
 
 
 @kernel
@@ -76,27 +76,27 @@ def window(plane: Words, first: int) -> Word:
 
 
 @inline
-def left_of(sheet: Sheet, plane: Words, w: int, rows_up: int) -> Word:
+def left_of(planes: BitPlanes, plane: Words, w: int, rows_up: int) -> Word:
     """Mark the cells of word `w` whose left neighbour, `rows_up` rows higher, is set."""
-    return window(plane, w * WORD_BITS - 1 - rows_up * sheet.cols) & sheet.has_left[w]
+    return window(plane, w * WORD_BITS - 1 - rows_up * planes.cols) & planes.has_left[w]
 
 
 @inline
-def right_of(sheet: Sheet, plane: Words, w: int) -> Word:
+def right_of(planes: BitPlanes, plane: Words, w: int) -> Word:
     """Mark the cells of word `w` whose right neighbour is set."""
-    return window(plane, w * WORD_BITS + 1) & sheet.has_right[w]
+    return window(plane, w * WORD_BITS + 1) & planes.has_right[w]
 
 
 @inline
-def dilate(sheet: Sheet, plane: Words, out: Words) -> None:
+def dilate(planes: BitPlanes, plane: Words, out: Words) -> None:
     """Mark the plane's cells and their 8 neighbours. `out` may be the plane itself."""
-    wide = sheet.scratch
+    wide = planes.scratch
     for w in range(plane.size):
-        wide[w] = plane[w] | left_of(sheet, plane, w, 0) | right_of(sheet, plane, w)
+        wide[w] = plane[w] | left_of(planes, plane, w, 0) | right_of(planes, plane, w)
     for w in range(plane.size):
-        above = window(wide, w * WORD_BITS - sheet.cols)
-        below = window(wide, w * WORD_BITS + sheet.cols)
-        out[w] = (above | wide[w] | below) & sheet.inside[w]
+        above = window(wide, w * WORD_BITS - planes.cols)
+        below = window(wide, w * WORD_BITS + planes.cols)
+        out[w] = (above | wide[w] | below) & planes.inside[w]
 
 
 @inline
@@ -109,49 +109,49 @@ def count_cells(plane: Words) -> int:
 
 
 @inline
-def lay_out(sheet: Sheet, words: Words, board: int) -> None:
-    """Fill the sheet with the mines, zeros and isolated cells of one packed board."""
-    mines, zeros, isolated = sheet.mines, sheet.zeros, sheet.isolated
+def lay_out(planes: BitPlanes, words: Words, board: int) -> None:
+    """Fill the planes with the mines, zeros and isolated cells of one packed board."""
+    mines, zeros, isolated = planes.mines, planes.zeros, planes.isolated
     for w in range(mines.size):
         mines[w] = words[board // LANES, w, board % LANES]
-    dilate(sheet, mines, zeros)
+    dilate(planes, mines, zeros)
     for w in range(mines.size):
-        zeros[w] ^= sheet.inside[w]
-    dilate(sheet, zeros, isolated)
+        zeros[w] ^= planes.inside[w]
+    dilate(planes, zeros, isolated)
     for w in range(mines.size):
-        isolated[w] = sheet.inside[w] & ~(isolated[w] | mines[w])
+        isolated[w] = planes.inside[w] & ~(isolated[w] | mines[w])
 
 
 @inline
-def run_at(sheet: Sheet, cell: int) -> int:
+def run_at(planes: BitPlanes, cell: int) -> int:
     """Find the last run that starts at or before a cell."""
     w = np.uint64(cell >> 6)
-    return sheet.runs_before[w] + popcount(sheet.starts[w] & (ALL >> np.uint64(~cell & 63))) - 1
+    return planes.runs_before[w] + popcount(planes.starts[w] & (ALL >> np.uint64(~cell & 63))) - 1
 
 
 @inline
-def label(sheet: Sheet, plane: Words) -> tuple[int, int, int]:
+def label(planes: BitPlanes, plane: Words) -> tuple[int, int, int]:
     """Find the 8-connected groups of a plane. Return the numbers of runs, groups and holes."""
     runs = groups = holes = 0
     for w in range(plane.size):
-        left = left_of(sheet, plane, w, 0)
-        sheet.starts[w] = starts = plane[w] & ~left
-        sheet.runs_before[w] = runs
+        left = left_of(planes, plane, w, 0)
+        planes.starts[w] = starts = plane[w] & ~left
+        planes.runs_before[w] = runs
         for _ in range(popcount(starts)):
-            sheet.group[runs] = runs
+            planes.group[runs] = runs
             runs += 1
             groups += 1
         # Two runs that touch across rows are linked once, in the column where the later starts.
-        above, above_left = window(plane, w * WORD_BITS - sheet.cols), left_of(sheet, plane, w, 1)
+        above, above_left = window(plane, w * WORD_BITS - planes.cols), left_of(planes, plane, w, 1)
         links = (starts & (above | above_left)) | (above & ~above_left & left)
         while links:
             cell = w * WORD_BITS + trailing_zeros(links)
             links &= links - ONE
-            joined = _join(sheet.group, run_at(sheet, cell), run_at(sheet, cell - sheet.cols))
+            joined = _join(planes.group, run_at(planes, cell), run_at(planes, cell - planes.cols))
             groups -= joined
             holes += 1 - joined  # A link within one group closes a loop around a hole.
     for run in range(runs):
-        sheet.group[run] = sheet.group[sheet.group[run]]
+        planes.group[run] = planes.group[planes.group[run]]
     return runs, groups, holes
 
 

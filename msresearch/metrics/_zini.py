@@ -5,17 +5,20 @@ neighbour needs a bounds check. Premiums are kept up to date as cells open. Bloc
 a tournament for the highest, so a move scans a few blocks however large the board is.
 """
 
+from __future__ import annotations
+
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from msresearch._bits import ONE, Word
-from msresearch._boards import Boards, Counts, Integers, as_boards, per_board
-from msresearch._jit import inline, kernel
+from msresearch._boards import Boards, Counts, Integers, as_boards, per_board, writable
+from msresearch._kernels.bits import ONE, Word
+from msresearch._kernels.jit import inline, kernel
+from msresearch._kernels.pacing import in_slices
 
 # What a cell still needs. The frame, open cells and flagged mines need nothing.
-DONE, MINE, SHORE, ISOLATED, ZERO = range(5)  # A shore cell is a number beside a zero.
+DONE, UNFLAGGED, SHORE, ISOLATED, ZERO_CELL = range(5)  # A shore cell is a number beside a zero.
 
 ABOVE_ALL = 7  # The highest premium is 6: an open 1, its mine flagged, among isolated cells.
 NEVER = -20  # The premium of a cell that cannot be chorded. Neighbours move it by 10 at most.
@@ -46,17 +49,29 @@ def zini(boards: ArrayLike) -> Counts:
     clicks the first unsolved 3BV cell. Ties go to the first cell, column by column, so turning a
     board can change its ZiNi. The result is at most the 3BV, but need not be the fewest clicks.
 
+    Parameters
+    ----------
+    boards
+        One board (rows, cols) or a batch (..., rows, cols), 1 or true on mines.
+
     Examples
     --------
-    >>> zini([[0, 0, 0], [0, 1, 0], [0, 0, 0]])
+    >>> import msresearch as ms
+    >>> ms.zini([[0, 0, 0], [0, 1, 0], [0, 0, 0]])
     5
     """
     return per_board(count_zini, as_boards(boards))
 
 
-@kernel
 def count_zini(stack: Boards) -> Integers:
     """Find the ZiNi of each board in a checked (n, rows, cols) stack."""
+    clicks = np.empty(len(stack), np.int64)
+    in_slices(lambda part: _count(writable(stack[part]), clicks[part]), len(stack), stack[:1].size)
+    return clicks
+
+
+@kernel
+def _count(stack: Boards, clicks: Integers) -> None:
     n, rows, cols = stack.shape
     size = (rows + 2) * (cols + 2)
     blocks = -(-size // BLOCK)
@@ -69,12 +84,10 @@ def count_zini(stack: Boards) -> Integers:
         np.empty(size, np.uint32),
         np.empty(2 * blocks, np.int64),
     )
-    clicks = np.empty(n, np.int64)
     for i in range(n):
         _lay_out(game, stack[i])
         _price(game)
         clicks[i] = _play(game)
-    return clicks
 
 
 @inline
@@ -106,8 +119,8 @@ def _lay_out(game: Game, board: Boards) -> None:
     for col in range(board.shape[1]):
         for row in range(board.shape[0]):
             cell = np.uint64((col + 1) * game.stride + row + 1)
-            state[cell] = MINE if board[row, col] else SHORE
-    for absent, kind in (MINE, ZERO), (ZERO, ISOLATED):
+            state[cell] = UNFLAGGED if board[row, col] else SHORE
+    for absent, kind in (UNFLAGGED, ZERO_CELL), (ZERO_CELL, ISOLATED):
         for cell in _cells(game):
             counts[cell] = _count_around(game, cell, absent)
         for cell in _cells(game):
@@ -123,15 +136,15 @@ def _price(game: Game) -> None:
     premium[:] = NEVER
     for cell in _cells(game):
         solved = _count_around(game, cell, ISOLATED) + (state[cell] == ISOLATED)
-        clicks = _count_around(game, cell, MINE) + 2
+        clicks = _count_around(game, cell, UNFLAGGED) + 2
         is_number = (state[cell] == SHORE) | (state[cell] == ISOLATED)
         premium[cell] = solved - clicks if is_number else NEVER
     start = ONE
     for cell in _cells(game):
-        if (state[cell] == ZERO) & (game.opening[cell] == 0):
+        if (state[cell] == ZERO_CELL) & (game.opening[cell] == 0):
             start = _add_opening(game, cell, start)
     for block in range(len(game.scores) // 2):
-        _doubt(game, block)
+        _mark_stale(game, block)
 
 
 @inline
@@ -146,7 +159,7 @@ def _add_opening(game: Game, zero: Word, start: Word) -> Word:
             new = game.opening[other] != start
             game.members[end], game.pending[waiting], game.opening[other] = other, other, start
             end += np.uint64(new)
-            waiting += np.uint64(new & (game.state[other] == ZERO))
+            waiting += np.uint64(new & (game.state[other] == ZERO_CELL))
     for i in range(start, end):
         game.premium[game.members[i]] += 1
     game.members[end] = END
@@ -170,14 +183,14 @@ def _play(game: Game) -> int:
 @inline
 def _chord(game: Game, cell: Word) -> int:
     """Open a cell if it is closed, flag its mines and chord it. Count the clicks."""
-    clicks = 1 + (game.state[cell] != DONE) + _count_around(game, cell, MINE)
+    clicks = 1 + (game.state[cell] != DONE) + _count_around(game, cell, UNFLAGGED)
     _clear(game, cell)
     for other in _around(game, cell):
         _clear(game, other)
     for col in range(-2, 3):  # A flag raises premiums up to two cells from the chord.
         for row in -2, 2:
             index = int(np.int64(cell)) + col * game.stride + row
-            _doubt(game, min(max(index, 0), len(game.state) - 1) // BLOCK)
+            _mark_stale(game, min(max(index, 0), len(game.state) - 1) // BLOCK)
     return clicks
 
 
@@ -186,7 +199,7 @@ def _clear(game: Game, cell: Word) -> None:
     """Flag a mine or open a safe cell, and bring the premiums up to date."""
     state, premium = game.state, game.premium
     kind = state[cell]
-    if kind == MINE:
+    if kind == UNFLAGGED:
         for other in _around(game, cell):
             premium[other] += 1
     elif kind == SHORE:
@@ -194,7 +207,7 @@ def _clear(game: Game, cell: Word) -> None:
     elif kind == ISOLATED:  # Its own premium loses a 3BV and is spared a click.
         for other in _around(game, cell):
             premium[other] -= 1
-    elif kind == ZERO:  # A closed shore cell likewise; an open one only loses.
+    elif kind == ZERO_CELL:  # A closed shore cell likewise; an open one only loses.
         for other in game.members[game.opening[cell] :]:
             if other == END:
                 break
@@ -235,7 +248,7 @@ def _scan(game: Game, block: int) -> int:
 
 
 @inline
-def _doubt(game: Game, block: int) -> None:
+def _mark_stale(game: Game, block: int) -> None:
     """Have a block scanned before the next move, since a premium in it may have risen."""
     _post(game, block, _score(ABOVE_ALL, block * BLOCK))
 

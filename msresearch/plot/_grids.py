@@ -1,5 +1,7 @@
 """Pictures of boards and of a player's view."""
 
+from __future__ import annotations
+
 import functools
 
 import matplotlib.pyplot as plt
@@ -14,8 +16,9 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike, NDArray
 
-from msresearch import metrics, solver
 from msresearch._boards import COVERED, MINE, Boards, as_board
+from msresearch.metrics import _counts
+from msresearch.solver._inference import probabilities
 from msresearch.solver._views import as_view
 
 _MOST_LETTERED_CELLS = 64 * 64
@@ -23,9 +26,9 @@ _LONGEST_INCHES = 10.0
 _CELL_INCHES = 0.32
 
 _INK = "#222222"
-_ZERO, _SHORE, _ISOLATED, _MINE = "#a9d3ee", "#e3f1fa", "#fbe3b8", "#d0d0d0"
-_OPEN, _COVERED = "#f4f4f4", "#b4b4b4"
-_CLICK = "#d55e00"
+_ZERO_COLOR, _SHORE_COLOR, _ISOLATED_COLOR, _MINE_COLOR = "#a9d3ee", "#e3f1fa", "#fbe3b8", "#d0d0d0"
+_OPEN_COLOR, _COVERED_COLOR = "#f4f4f4", "#b4b4b4"
+_CLICK_COLOR = "#d55e00"
 
 
 def board(
@@ -46,18 +49,26 @@ def board(
         Whether to write the numbers, and to ring one shortest set of clicks.
     title
         Plain text; by default the level and its 3BV.
+    ax
+        The axes to draw on; by default new ones.
+
+    Examples
+    --------
+    >>> import msresearch as ms
+    >>> ms.plot.board([[0, 0, 1, 0]]).get_title()
+    '4x1/1: 3BV 2'
     """
     mines = as_board(board)
-    numbers, clicked = metrics.clues(mines), metrics.clicks(mines)
+    numbers, clicked = _counts.clues(mines), _counts.clicks(mines)
     lettered = mines.size <= _MOST_LETTERED_CELLS
     kinds = np.select([mines, numbers == 0, clicked], [3, 0, 2], 1)
-    colors = [_ZERO, _SHORE, _ISOLATED, _MINE if lettered else _INK]
+    colors = [_ZERO_COLOR, _SHORE_COLOR, _ISOLATED_COLOR, _MINE_COLOR if lettered else _INK]
     ax = _grid(np.array([to_rgb(color) for color in colors], np.float32)[kinds], ax)
     if lettered:
         _write_clues(ax, numbers if clues else None, mines)
         if clicks:
             ring = Path.circle(radius=0.41)
-            _stamp(ax, ring, clicked, facecolors="none", edgecolors=_CLICK, linewidths=0.8)
+            _stamp(ax, ring, clicked, facecolors="none", edgecolors=_CLICK_COLOR, linewidths=0.8)
     if title is None:
         title = f"{mines.shape[1]}x{mines.shape[0]}/{mines.sum()}: 3BV {clicked.sum()}"
     ax.set_title(title, parse_math=False)
@@ -71,17 +82,31 @@ def view(
 
     Risks are exact probabilities, shown as whole percentages on a scale from white to red.
     Cells proved safe are blue and read 0; proved mines are black discs.
+
+    Parameters
+    ----------
+    view, mines
+        What the player sees, and the total on the board, as in `probabilities`.
+    title
+        Plain text.
+    ax
+        The axes to draw on; by default new ones.
+
+    Examples
+    --------
+    >>> import msresearch as ms
+    >>> ax = ms.plot.view(ms.parse_view("?1?1????"), 2)
     """
     seen = as_view(view)
     covered = seen == COVERED
-    colors = np.where(covered[..., None], to_rgb(_COVERED), to_rgb(_OPEN))
-    risks = None if mines is None else solver.probabilities(seen, mines)
+    colors = np.where(covered[..., None], to_rgb(_COVERED_COLOR), to_rgb(_OPEN_COLOR))
+    risks = None if mines is None else probabilities(seen, mines)
     proved = (seen == MINE) if risks is None else risks == 1
     if risks is not None:
         colors[covered] = colormaps["Reds"](0.1 + 0.6 * risks[covered])[:, :3]
-        colors[covered & (risks == 0)] = to_rgb(_ZERO)
+        colors[covered & (risks == 0)] = to_rgb(_ZERO_COLOR)
     lettered = seen.size <= _MOST_LETTERED_CELLS
-    colors[proved] = to_rgb(_MINE if lettered else _INK)
+    colors[proved] = to_rgb(_MINE_COLOR if lettered else _INK)
     ax = _grid(colors, ax)
     if lettered:
         _write_clues(ax, seen, proved)

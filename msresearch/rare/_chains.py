@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from msresearch._bits import Words
 from msresearch._boards import Boards, Integers
+from msresearch._kernels.bits import Words
+from msresearch._kernels.seeds import stream_key
 from msresearch._level import Level
-from msresearch._random import stream_key
 from msresearch.rare._walk import (
     COST_OF_HALVING,
     FINE_BITS,

@@ -1,20 +1,17 @@
-"""Far tails of 3BV by multicanonical sampling: check, run in parallel, store."""
+"""Far tails of 3BV by multicanonical sampling."""
 
-from pathlib import Path
-
-import numpy as np
+from __future__ import annotations
 
 from msresearch._checks import as_int
+from msresearch._kernels.seeds import as_seed
 from msresearch._level import Level
-from msresearch._random import as_seed
 from msresearch.generation._ensemble import EnsembleLike, as_uniform_level
-from msresearch.rare._chains import Plan, learn_weights, run_chain
-from msresearch.rare._field import MAX_WIDTH
-from msresearch.rare._result import Tails
-from msresearch.rare._survey import Survey, describe, read_survey
-from msresearch.sampling import _store
-from msresearch.sampling._parallel import in_parallel, progress_bar
-from msresearch.sampling._store import Stored, StoreError
+from msresearch.rare._board import MAX_WIDTH
+from msresearch.rare._chains import Plan
+from msresearch.rare._job import TailsJob
+from msresearch.results._tails import Tails
+from msresearch.store._catalogue import Store
+from msresearch.store._job import run
 
 _MAX_CELLS = 10_000  # A chain keeps a whole board for each bin.
 _MAX_CHAINS = 10_000
@@ -30,14 +27,14 @@ def tails(
     chains: int = 32,
     steps: int = 10_000_000,
     n_jobs: int | None = -1,
-    store: _store.Folder | None = None,
+    store: Store | None = None,
     progress: bool | None = None,
 ) -> Tails:
     """Estimate the distribution of 3BV from `low` to `high`, however rare its ends.
 
     Each chain moves one mine at a time, under weights that make it visit every 3BV about equally
     often. Dividing its visits by the weights gives the distribution of uniform boards. This is
-    multicanonical sampling; docs/exact-and-tails.md has the method and its limits.
+    multicanonical sampling. A board may have 10,000 cells, and 58 on its shorter side.
 
     Parameters
     ----------
@@ -49,13 +46,9 @@ def tails(
         Without one, a fresh seed is drawn and recorded in the result.
     chains, steps
         The effort: intervals narrow as the square root of their product. A wider range or a
-        larger board needs more steps a chain to mix.
-    n_jobs
-        Workers, as in joblib. The result does not depend on it.
-    store
-        A folder. Chains are saved there as they finish; the same call resumes or loads them.
-    progress
-        Whether to show a bar. By default one shows in terminals and notebooks.
+        larger board needs more steps per chain to mix.
+    n_jobs, store, progress
+        As in `sample`. Chains are saved as they finish, and more chains continue from fewer.
 
     Warns
     -----
@@ -64,7 +57,8 @@ def tails(
 
     Examples
     --------
-    >>> rare = tails("beginner", low=1, high=60, seed=1, chains=16, steps=200_000)
+    >>> import msresearch as ms
+    >>> rare = ms.tails("beginner", low=1, high=60, seed=1, chains=16, steps=200_000)
     >>> print(f"{rare.probability(low=60):.0e}")
     1e-08
     """
@@ -72,34 +66,9 @@ def tails(
     _check_level(level)
     steps, chains = as_int(steps, "steps", 1, _MAX_STEPS), as_int(chains, "chains", 2, _MAX_CHAINS)
     plan = Plan(level, *_as_range(level, low, high), steps, as_seed(seed))
-    path = None if store is None else _path(_store.as_folder(store), plan, chains)
-    finished = path is not None and path.exists()
-    survey = (path and _resume(plan, path)) or Survey(plan, learn_weights(plan))
-    _run_chains(survey, chains, path, n_jobs, progress)
-    if path and not finished:
-        _store.save(path, survey.to_stored())
-    result = Tails(survey, _store.table_path(path) if path else None)
+    result = run(TailsJob(plan, chains), n_jobs, store, progress)
     result._warn_unless_mixed()
     return result
-
-
-def read_tails(stored: Stored) -> Tails:
-    """Rebuild stored tails, with no computing."""
-    return Tails(read_survey(stored))
-
-
-def verify_tails(stored: Stored) -> None:
-    """Run the first chain again under the stored weights. Raise StoreError if it differs."""
-    survey = read_survey(stored)
-    again = Survey(survey.plan, survey.weights)
-    again.add(run_chain(survey.plan, survey.weights, 0))
-    if not (
-        np.array_equal(again.visits[0], survey.visits[0])
-        and again.crossings[0] == survey.crossings[0]
-        and again.witnesses.items() <= survey.witnesses.items()
-        and all(visits.sum() == survey.plan.steps for visits in survey.visits)
-    ):
-        raise StoreError(f"the tails of {survey.plan.level} differ from what their seed gives")
 
 
 def _check_level(level: Level) -> None:
@@ -122,35 +91,3 @@ def _as_range(level: Level, low: int, high: int) -> tuple[int, int]:
             f"the 3BV of {level} lies from 1 to {safe}, so low={low}, high={high} leaves one bin"
         )
     return max(low, 1), min(high, safe)
-
-
-def _path(folder: Path, plan: Plan, chains: int) -> Path:
-    name = f"{plan.level}_tails{plan.low}-{plan.high}_seed{plan.seed}".replace("/", "-")
-    return folder / f"{name}_{_store.short_hash(describe(plan))}_chains{chains}.json"
-
-
-def _resume(plan: Plan, path: Path) -> Survey | None:
-    stored = _store.load(path) or _store.load(path.with_suffix(".partial"))
-    if stored is None:
-        return None
-    if any(stored.record.get(key) != value for key, value in describe(plan).items()):
-        raise StoreError(f"{path} holds another run than its name says; was it renamed?")
-    return read_survey(stored)
-
-
-def _run_chains(
-    survey: Survey, chains: int, path: Path | None, n_jobs: int | None, progress: bool | None
-) -> None:
-    done, steps = len(survey.visits), survey.plan.steps
-    if done >= chains:
-        return
-    tasks = [(survey.plan, survey.weights, index) for index in range(done, chains)]
-    with (
-        _store.Checkpoints(path, survey.to_stored) as checkpoints,
-        in_parallel(run_chain, tasks, n_jobs) as results,
-        progress_bar(chains * steps, done * steps, progress, "steps") as bar,
-    ):
-        for chain in results:
-            survey.add(chain)
-            checkpoints.advance()
-            bar.update(steps)

@@ -9,17 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from msresearch._bits import ONE, Word, Words
 from msresearch._boards import Boards, Integers
-from msresearch._jit import inline, kernel
+from msresearch._kernels.bits import ONE, Word, Words
+from msresearch._kernels.jit import inline, kernel
+from msresearch._kernels.pacing import in_slices
+from msresearch._kernels.random import STATE_WORDS, below, next_word, start_stream
 from msresearch._level import Level
-from msresearch._random import STATE_WORDS, below, next_word, start_stream
-from msresearch.rare._field import (
+from msresearch.rare._board import (
     MARGIN,
     MAX_WIDTH,
-    Field,
+    LiveBoard,
     count_holes,
-    empty_field,
+    empty_board,
     flip,
     inside_window,
     keeps_holes,
@@ -32,6 +33,8 @@ FINE_BITS = 20  # While costs are being learnt, they carry this many binary plac
 _CHANCE_BITS = 63
 _HALF_WORD = np.uint64(32)
 _BBBV, _HOLES = range(2)
+_SIDE, _CROSSINGS = range(2)
+_STEPS_AT_ONCE = 1024
 
 
 def _chance_table() -> Words:
@@ -51,7 +54,7 @@ _CHANCES = _chance_table()
 class Walker(NamedTuple):
     """A board on its walk, turned so that it has at least as many columns as rows, if they fit."""
 
-    field: Field
+    board: LiveBoard
     cells: Integers  # Every (row, col): first those of the mines, then the free ones.
     mines: int
     windows: Words  # By (row, col): the cells of that window that are on the board.
@@ -72,7 +75,7 @@ def new_walker(level: Level, key: Words, index: int) -> Walker:
     """Start a walk on a uniformly drawn board."""
     rows, cols = _turned_shape(level)
     walker = Walker(
-        field=empty_field(rows, cols),
+        board=empty_board(rows, cols),
         cells=np.ascontiguousarray(np.argwhere(np.ones((rows, cols))), np.int64),
         mines=level.mines,
         windows=np.zeros((rows, cols), np.uint64),
@@ -85,7 +88,7 @@ def new_walker(level: Level, key: Words, index: int) -> Walker:
 
 def new_bins(walker: Walker, low: int, costs: Integers) -> Bins:
     """Make bins with these costs that have not been visited."""
-    witnesses = np.zeros((len(costs), len(walker.field.mines)), np.uint64)
+    witnesses = np.zeros((len(costs), len(walker.board.mines)), np.uint64)
     return Bins(low, costs.copy(), np.zeros_like(costs), witnesses)
 
 
@@ -109,15 +112,15 @@ def _turned_shape(level: Level) -> tuple[int, int]:
 
 @kernel
 def _deal(walker: Walker, key: Words, index: int) -> None:
-    field, cells = walker.field, walker.cells
+    board, cells = walker.board, walker.cells
     start_stream(walker.stream, key, index, 0)
     for row, col in np.ndindex(walker.windows.shape):
-        walker.windows[row, col] = inside_window(field, row, col)
+        walker.windows[row, col] = inside_window(board, row, col)
     bbbv = 1  # A board with no mines is one opening.
     for mine in range(walker.mines):
         _swap(cells, mine, mine + below(walker.stream, len(cells) - mine))
         bbbv += _toggle(walker, mine)[0] - 1
-    walker.score[_HOLES] = count_holes(field)
+    walker.score[_HOLES] = count_holes(board)
     walker.score[_BBBV] = bbbv + walker.score[_HOLES]
 
 
@@ -130,7 +133,7 @@ def _swap(cells: Integers, one: int, other: int) -> None:
 @inline
 def _toggle(walker: Walker, cell: int) -> tuple[int, Word, Word]:
     row, col = walker.cells[cell, 0], walker.cells[cell, 1]
-    return toggle(walker.field, row, col, walker.windows[row, col])
+    return toggle(walker.board, row, col, walker.windows[row, col])
 
 
 @inline
@@ -171,15 +174,17 @@ def _step(walker: Walker, bins: Bins) -> None:
     second test corrects it, for this move and its reverse, which keeps detailed balance.
     """
     mine, spot = _propose(walker)
-    lift_gain, lifted, lift_land = _toggle(walker, mine)
-    lay_gain, laid, lay_land = _toggle(walker, spot)
+    lift_gain, lifted, lift_background = _toggle(walker, mine)
+    lay_gain, laid, lay_background = _toggle(walker, spot)
     gain = lift_gain + lay_gain
     bbbv, holes = walker.score[_BBBV], walker.score[_HOLES]
     here, hoped = _cost(bins, bbbv), _cost(bins, bbbv + gain)
     accepted = _accepts(walker.stream, hoped - here)
     new_holes = holes
-    if accepted and not (keeps_holes(lifted, lift_land) and keeps_holes(laid, lay_land)):
-        new_holes = count_holes(walker.field)
+    if accepted and not (
+        keeps_holes(lifted, lift_background) and keeps_holes(laid, lay_background)
+    ):
+        new_holes = count_holes(walker.board)
     new_bbbv = bbbv + gain + new_holes - holes
     if new_holes != holes:
         there, hoped_back = _cost(bins, new_bbbv), _cost(bins, new_bbbv - gain)
@@ -188,26 +193,40 @@ def _step(walker: Walker, bins: Bins) -> None:
         _swap(walker.cells, mine, spot)
         walker.score[_BBBV], walker.score[_HOLES] = new_bbbv, new_holes
     else:
-        flip(walker.field, walker.cells[spot, 0], walker.cells[spot, 1], laid)
-        flip(walker.field, walker.cells[mine, 0], walker.cells[mine, 1], lifted)
+        flip(walker.board, walker.cells[spot, 0], walker.cells[spot, 1], laid)
+        flip(walker.board, walker.cells[mine, 0], walker.cells[mine, 1], lifted)
 
 
-@kernel
 def walk(walker: Walker, bins: Bins, steps: int, toll: int, first: int, last: int) -> int:
     """Walk, counting visits and adding `toll` to the cost of a bin at each.
 
     Returns how many times the walk crossed between bins `first` and `last`, either way.
     """
-    side = crossings = 0  # The side is that of the end last touched: -1, 1, or 0 for neither yet.
+    record = np.zeros(2, np.int64)
+
+    def walk_part(part: slice) -> None:
+        count = min(part.stop * _STEPS_AT_ONCE, steps) - part.start * _STEPS_AT_ONCE
+        _walk(walker, bins, count, toll, first, last, record)
+
+    in_slices(walk_part, -(-steps // _STEPS_AT_ONCE))
+    return int(record[_CROSSINGS])
+
+
+@kernel
+def _walk(
+    walker: Walker, bins: Bins, steps: int, toll: int, first: int, last: int, record: Integers
+) -> None:
+    # The side is that of the end last touched: -1, 1, or 0 for neither yet.
+    side, crossings = record[_SIDE], record[_CROSSINGS]
     for _ in range(steps):
         _step(walker, bins)
         now = _bin(bins, walker.score[_BBBV])
         if not bins.visits[now]:
-            for row in range(len(walker.field.mines)):
-                bins.witnesses[now, row] = walker.field.mines[row]
+            for row in range(len(walker.board.mines)):
+                bins.witnesses[now, row] = walker.board.mines[row]
         bins.visits[now] += 1
         bins.costs[now] += toll
         if not first < now < last:
             end = -1 if now <= first else 1
             side, crossings = end, crossings + (side == -end)
-    return crossings
+    record[_SIDE], record[_CROSSINGS] = side, crossings

@@ -5,12 +5,11 @@ import math
 from typing import Any
 
 from msresearch._level import Level
-from msresearch.exact._distribution import read_distribution
-from msresearch.rare import Tails
-from msresearch.rare._tails import read_tails
-from msresearch.reports import _shipped
-from msresearch.sampling import Distribution, Estimate, sample
-from msresearch.sampling._results import read_runs
+from msresearch.reports._loading import load, stored
+from msresearch.results._estimate import Estimate
+from msresearch.results._shares import Shares
+from msresearch.results._tails import Tails
+from msresearch.sampling._sample import sample
 
 _BRIEF_SEED = 0
 _BRIEF_CELLS, _BRIEF_BOARDS = 2**28, range(20, 10**6 + 1)
@@ -51,12 +50,15 @@ def rarity(level: Level, bbbv: int) -> dict[str, Any]:
 
 
 @functools.lru_cache(maxsize=64)
-def _references(level: Level) -> tuple[Distribution, Tails | None]:
-    name = str(level).replace("/", "-")
-    if exact := _shipped.load(f"{name}_exact"):
-        return read_distribution(exact), None
-    if billion := _shipped.load(f"{name}_seed*_n{10**9}"):
-        tails = _shipped.load(f"{name}_tails*")
-        return read_runs(billion)[0]["bbbv"], read_tails(tails) if tails else None
+def _references(level: Level) -> tuple[Shares, Tails | None]:
+    """Find the best that is known of a level's uniform boards, sampling them if need be."""
     n = min(max(_BRIEF_CELLS // level.cells, _BRIEF_BOARDS[0]), _BRIEF_BOARDS[-1])
+    runs = stored()
+    runs = runs[(runs.ensemble == str(level)) & runs.metrics.map(lambda held: "bbbv" in held)]
+    kinds = set(runs.kind[(runs.kind != "sample") | (runs.n > n)])
+    if "exact" in kinds:
+        return load(level, metrics="bbbv", kind="exact"), None
+    if "sample" in kinds:
+        tails = load(level, metrics="bbbv", kind="tails") if "tails" in kinds else None
+        return load(level, metrics="bbbv")["bbbv"], tails
     return sample(level, n, seed=_BRIEF_SEED, metrics="bbbv", progress=False)["bbbv"], None

@@ -1,5 +1,9 @@
 """Scoring players' boards."""
 
+from __future__ import annotations
+
+import contextlib
+import glob
 import os
 import sys
 import warnings
@@ -9,31 +13,33 @@ from typing import Any
 
 import pandas as pd
 
-from msresearch import metrics
-from msresearch._boards import Boards, Cell, as_boards, stacked
-from msresearch._level import BEGINNER, EXPERT, INTERMEDIATE, RANKED_BEGINNER, Level
+from msresearch._boards import Boards, Cell, as_boards, as_cell, stacked
+from msresearch._level import EXPERT, INTERMEDIATE, RANKED_BEGINNER, Level
 from msresearch._text import Row
-from msresearch.formats import parse_board, read_board
 from msresearch.formats._claims import MAX_BYTES
-from msresearch.formats._read import SUFFIXES
+from msresearch.formats._read import SUFFIXES, parse_board, read_board
+from msresearch.metrics._counts import bbbv, islands, openings
+from msresearch.metrics._zini import zini
 from msresearch.reports._rarity import rarity
-from msresearch.solver import WorkLimitError, solvable
+from msresearch.solver._names import WorkLimitError
+from msresearch.solver._outcomes import solvable
 
-RANKING_MINIMUM = {RANKED_BEGINNER: 2, BEGINNER: 2, INTERMEDIATE: 30, EXPERT: 100}
+RANKING_MINIMUM = {RANKED_BEGINNER: 2, INTERMEDIATE: 30, EXPERT: 100}
 
 OnError = Callable[[Exception], None]
 
 
 def score(boards: Any, *, start: Cell | None = None) -> pd.DataFrame:
-    """Measure boards, and say how rare each one's 3BV is. A row a board.
+    """Measure boards, and say how rare each one's 3BV is, in one row per board.
 
     Parameters
     ----------
     boards
-        A board, a batch, a file, a folder, pasted text of several lines, or a list of those.
-        One that cannot be scored is named in a warning; if none can be, the error is raised.
+        A board, a batch, a file, a pattern such as "*.avf", a folder, pasted text, or a list of
+        those. One that cannot be scored is named in a warning; if none can be, the error is raised.
     start
-        A first click. It adds the column `needs_guess`.
+        A first click. It adds `start_is_mine`, and `needs_guess`, which is None if the game is
+        lost at once, or past the solver's work limit.
 
     Returns
     -------
@@ -47,11 +53,13 @@ def score(boards: Any, *, start: Cell | None = None) -> pd.DataFrame:
     basis
         What those rest on. Columns that end in _low and _high give their 95% intervals.
     ranked
-        Whether the 3BV meets the rankings' minimum; None for a level that has none.
+        Whether the 3BV meets the rankings' minimum; None for a level that is not ranked,
+        such as the 9x9 Beginner.
 
     Examples
     --------
-    >>> score([[0, 0, 1, 0]])[["mines", "bbbv", "zini"]]
+    >>> import msresearch as ms
+    >>> ms.score([[0, 0, 1, 0]])[["mines", "bbbv", "zini"]]
        mines  bbbv  zini
     0      1     2     2
     """
@@ -105,6 +113,10 @@ def _is_grid(items: Any) -> bool:
 
 
 def _files(name: str, on_error: OnError) -> list[str]:
+    if not os.path.lexists(name) and (
+        matches := sorted(glob.glob(name))
+    ):  # Windows leaves * to us.
+        return [file for match in matches for file in _files(match, on_error)]
     if name == "-" or not os.path.isdir(name):
         return [name]
     found = [
@@ -134,14 +146,14 @@ def _score(board: Boards, start: Cell | None) -> Row:
     rows, cols = board.shape
     level = Level(rows=rows, cols=cols, mines=int(board.sum()))
     row: Row = {"rows": rows, "cols": cols, "mines": level.mines}
-    for metric in metrics.bbbv, metrics.openings, metrics.islands, metrics.zini:
+    for metric in bbbv, openings, islands, zini:
         row[metric.__name__] = metric(board)
     row |= rarity(level, row["bbbv"])
     minimum = RANKING_MINIMUM.get(level)
     row["ranked"] = None if minimum is None else row["bbbv"] >= minimum
     if start is not None:
-        try:
-            row["needs_guess"] = not solvable(board, start)
-        except WorkLimitError:
-            row["needs_guess"] = None
+        lost = bool(board[as_cell(start, board.shape)])
+        row |= {"needs_guess": None, "start_is_mine": lost}
+        with contextlib.suppress(WorkLimitError):
+            row["needs_guess"] = None if lost else not solvable(board, start)
     return row

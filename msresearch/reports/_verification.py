@@ -1,21 +1,15 @@
 """Checking stored results: their checksums, and a piece of each computed again from its seed."""
 
-import time
+import functools
 from collections.abc import Iterator
 from pathlib import Path
 
-from msresearch.exact._distribution import verify_distribution
-from msresearch.rare._tails import verify_tails
-from msresearch.sampling import _store
-from msresearch.sampling._ledger import block_of, count_range
-from msresearch.sampling._parallel import in_parallel
-from msresearch.sampling._store import Stored, StoreError
-from msresearch.sampling._study import read_ledgers, read_study
-
-_SECONDS_A_FILE = 0.4  # Shared among a sweep's runs. Each gets its first block, however slow.
+from msresearch.reports._loading import open_job
+from msresearch.store import _files
+from msresearch.store._parallel import in_parallel
 
 
-def verify(folder: Path) -> Iterator[tuple[bool, str]]:
+def verify(folder: Path, n_jobs: int | None = -1) -> Iterator[tuple[bool, str]]:
     """Give, for each result in a folder, whether it holds and a line that says so."""
     records = sorted(folder.glob("*.json"))
     if not records:
@@ -24,56 +18,25 @@ def verify(folder: Path) -> Iterator[tuple[bool, str]]:
     for path in sorted(folder.glob("*.csv")):
         if path.name.partition(".")[0] not in names:
             yield False, f"{path} has no record beside it"
-    with in_parallel(_verify_file, [(path,) for path in records], n_jobs=-1) as results:
-        yield from results
+    with in_parallel([functools.partial(_verify_file, x) for x in records], n_jobs) as outcomes:
+        yield from outcomes
 
 
 def _verify_file(path: Path) -> tuple[bool, str]:
     try:
-        stored = _store.load(path)
-    except (StoreError, OSError) as error:
-        return False, str(error)
-    try:
-        return True, f"{path.name}: {_recompute(stored, path.parent)}"
-    except ValueError as error:
-        return False, f"{path}: {error}"
+        is_register = _files.read_record(path).get("kind") == "register"
+        return (
+            True,
+            f"{path.name}: {_verify_register(path) if is_register else open_job(path).verify()}",
+        )
+    except (ValueError, OSError) as error:
+        return False, str(error) if path.stem in str(error) else f"{path}: {error}"
 
 
-def _recompute(stored: Stored | None, folder: Path) -> str:
-    match stored:
-        case Stored({"kind": "sample"}):
-            return _recompute_runs(stored)
-        case Stored({"kind": "exact"}):
-            verify_distribution(stored)
-            return "a piece counted again"
-        case Stored({"kind": "tails"}):
-            verify_tails(stored)
-            return "a chain walked again"
-        case Stored({"kind": "register"}, tables):
-            for name in filter(None, tables[""]["data"]):
-                if not (folder / name).exists():
-                    raise StoreError(f"the register cites {name}, which is missing")
-            return f"{len(tables[''])} statistics, and their data files are present"
-    raise StoreError("this is no result that msresearch knows")
-
-
-def _recompute_runs(stored: Stored) -> str:
-    ledgers = read_ledgers(stored)
-    for ledger in ledgers:
-        totals = {int(table.counts.sum()) for table in ledger.tables.values()}
-        if totals - {ledger.n} or ledger.digest() != sum(ledger.blocks.values()) % 2**64:
-            raise StoreError("the counts are not the sum of their blocks")
-    if any(version.startswith("code/") for version in stored.record["metrics"].values()):
-        return "checksums only, since the code of a user's metric is not stored"
-    study, boards = read_study(stored), 0
-    for ensemble, ledger in zip(study.ensembles, ledgers, strict=True):
-        for first, digest in sorted(ledger.blocks.items()):
-            stop, began = min(block_of(first)[1], ledger.n), time.perf_counter()
-            again = count_range(ensemble, study.seed, study.metrics, study.joint, first, stop)
-            if again.blocks[first] != digest:
-                raise StoreError(f"boards {first} to {stop - 1} of {ensemble} give other counts")
-            boards += stop - first
-            # The next block is up to 16 times as large. The first may have had to compile.
-            if first and 16 * (time.perf_counter() - began) > _SECONDS_A_FILE / len(ledgers):
-                break
-    return f"{boards:,} boards of {len(ledgers)} run{'s' * (len(ledgers) > 1)} dealt again"
+def _verify_register(path: Path) -> str:
+    stored = _files.load(path)
+    cited = stored.tables[""]["data"] if stored else []
+    for name in filter(None, cited):
+        if not path.with_name(name).exists():
+            raise _files.StoreError(f"the register cites {name}, which is missing")
+    return f"{len(cited)} statistics, and their data files are present"

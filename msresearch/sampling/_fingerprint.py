@@ -2,7 +2,8 @@
 
 Pickling already follows objects and containers, but stops at functions, classes and modules,
 which it knows only by name. Here the user's own are opened up as well; those of installed
-libraries count by name and version. What a metric reads from files is not seen.
+libraries count by name and version. What this misses, such as a file that the metric reads, is
+left to the job, which measures a run's first boards again before it serves the run.
 """
 
 import contextlib
@@ -21,7 +22,7 @@ from typing import Any
 
 import numpy as np
 
-_LIBRARIES = Path(sysconfig.get_path("stdlib")), Path(__file__).parent.parent
+_STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))
 _PLUMBING = ("_thread", "weakref", "_io")  # Locks, caches and streams, which count by type alone.
 
 
@@ -33,9 +34,9 @@ def fingerprint(name: str, function: Any) -> str:
     except Exception as error:  # Pickling users' objects can raise anything.
         raise ValueError(
             f"metric {name!r} uses an object that cannot be compared between runs ({error}), "
-            "so its counts cannot be stored; leave out store=, or the object"
+            "so its counts cannot be stored; state a version, as in ms.Metric(function, version=1)"
         ) from error
-    return f"code/{hashlib.sha256(written.getbuffer()).hexdigest()[:16]}"
+    return hashlib.sha256(written.getbuffer()).hexdigest()[:16]
 
 
 class _Describer(pickle.Pickler):
@@ -126,10 +127,12 @@ def _library(module: str | None) -> str | None:
     package = (module or "__main__").partition(".")[0]
     if package in sys.builtin_module_names:
         return module
+    if package == "msresearch":  # Every release gives the same values, so all count as the first.
+        return f"{module} 1.0.0"
     file = Path(getattr(sys.modules.get(package), "__file__", None) or "")
     if package != "__main__" and (
         {"site-packages", "dist-packages"} & set(file.parts)
-        or any(file.is_relative_to(folder) for folder in _LIBRARIES)
+        or file.is_relative_to(_STANDARD_LIBRARY)
     ):
         return f"{module} {getattr(sys.modules[package], '__version__', '')}"
     return None

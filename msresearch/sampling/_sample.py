@@ -1,24 +1,27 @@
 """Sampling: deal, measure and count boards in parallel, in constant memory."""
 
-import time
-from collections.abc import Iterable, Iterator, Sequence
+from __future__ import annotations
+
+import dataclasses
+import math
+import warnings
+from collections.abc import Iterable
 from typing import Any
 
-from msresearch._checks import as_int
-from msresearch._lanes import LANES
-from msresearch._random import as_seed
-from msresearch.generation._deal import MAX_INDEX
-from msresearch.generation._ensemble import EnsembleLike, as_ensemble
-from msresearch.sampling import _store
-from msresearch.sampling._ledger import Ledger, block_of, count_range, merge
-from msresearch.sampling._metrics import DEFAULT_METRICS, MetricsLike, as_metrics
-from msresearch.sampling._parallel import in_parallel, progress_bar
-from msresearch.sampling._results import Run, Sweep
-from msresearch.sampling._study import Study
+from msresearch._checks import as_float, as_int
+from msresearch._kernels.seeds import MAX_INDEX, as_seed
+from msresearch.generation._ensemble import Ensemble, EnsembleLike, as_ensemble
+from msresearch.results._distribution import Tally
+from msresearch.results._run import Run
+from msresearch.results._sweep import Sweep
+from msresearch.sampling._job import SampleJob
+from msresearch.sampling._metric import DEFAULT_METRICS, MetricsLike, as_metrics
+from msresearch.store._catalogue import Store
+from msresearch.store._job import run
 
-_TASK_SECONDS = 0.2
-_FIRST_TASK = 8
-_MOST_GROWTH = 16
+# Toward a precision, each size follows from the counts at the last, and so from the seed alone.
+_FIRST_SIZE = 1000
+_LEAST_GROWTH, _MOST_GROWTH = 1.05, 30
 
 
 def sample(
@@ -28,8 +31,9 @@ def sample(
     seed: int | None = None,
     metrics: MetricsLike = DEFAULT_METRICS,
     joint: bool = True,
+    precision: float | None = None,
     n_jobs: int | None = -1,
-    store: _store.Folder | None = None,
+    store: Store | None = None,
     progress: bool | None = None,
 ) -> Run:
     """Count metrics over the boards that `generate(ensemble, n, seed=seed)` would deal.
@@ -39,31 +43,70 @@ def sample(
     ensemble
         An `Ensemble`, a `Level`, a name such as "expert", or WIDTHxHEIGHT/MINES.
     n
-        The number of boards.
+        The number of boards; with `precision`, the most.
     seed
         Without one, a fresh seed is drawn and recorded in the run.
     metrics
-        Names (docs/interface.md lists them), or a dict from a name to your own function, which
-        takes an (n, rows, cols) bool array and returns an integer a board.
+        Names, which `Metric` lists; `Metric` objects; or a dict from a name to your own function,
+        which takes an (n, rows, cols) bool array and returns one integer per board.
     joint
         Whether to count combinations of values, or only each metric alone.
+    precision
+        Stop once every mean's 95% interval lies within this distance of it, after at least
+        1,000 boards. If `n` comes first, a warning and the run itself say so.
     n_jobs
-        Workers, as in joblib. The counts do not depend on it.
+        Workers, as in joblib; -1 is every core, or what `joblib.parallel_config` sets. The
+        counts do not depend on it.
     store
-        A folder. The run is saved there as it goes; the same call then loads it, and a call
-        with a larger `n` continues it.
+        A folder. The run is saved there as it goes, and a larger `n` continues it. A stored run
+        of the same boards that holds these metrics is loaded instead. In a list of folders all
+        are read, and only the first is written.
     progress
         Whether to show a bar. By default one shows in terminals and notebooks.
 
     Examples
     --------
-    >>> run = sample("beginner", 100_000, seed=1)
+    >>> import msresearch as ms
+    >>> run = ms.sample("beginner", 100_000, seed=1)
     >>> print(run["bbbv"].mean())
-    15.6... [15.5..., 15.6...]
+    15.610 [15.578, 15.642]
     """
-    sizes = (as_int(n, "n", 1, MAX_INDEX),)
-    study = Study((as_ensemble(ensemble),), sizes, as_seed(seed), as_metrics(metrics), bool(joint))
-    return run_study(study, n_jobs, store, progress)[0]
+    ensemble, n = as_ensemble(ensemble), as_int(n, "n", 1, MAX_INDEX)
+    request = as_seed(seed), as_metrics(metrics), bool(joint)
+    if precision is None:
+        return run(SampleJob({ensemble: n}, *request), n_jobs, store, progress)[0]
+    if not as_float(precision, "precision") > 0:
+        raise ValueError(f"precision must be above 0, not {precision}")
+    job = SampleJob({ensemble: min(_FIRST_SIZE, n)}, *request)
+    while True:
+        (result,) = run(job, n_jobs, store, progress)
+        excess = max(_margin(result[name]) for name in result) / precision
+        if excess <= 1 or result.n == n:
+            return result if excess <= 1 else _capped(result, precision, excess)
+        size = min(math.ceil(result.n * min(_LEAST_GROWTH * excess * excess, _MOST_GROWTH)), n)
+        counted, job = job.counts, SampleJob({ensemble: size}, *request)
+        if store is None:  # Otherwise the job finds them there, with their digests.
+            job.counts = counted
+
+
+def _margin(result: Any) -> float:
+    """Find how far the interval of a mean, or the widest of a tally's, reaches from it."""
+    if isinstance(result, Tally):
+        rows = result.to_frame()[["mean", "low", "high"]].itertuples(index=False)
+    else:
+        rows = [((mean := result.mean()).value, mean.low, mean.high)]
+    return max(math.inf if math.isnan(x) else max(x - low, high - x) for x, low, high in rows)
+
+
+def _capped(result: Run, precision: float, excess: float) -> Run:
+    caveat = f"capped before reaching the precision {precision:g}"
+    warnings.warn(
+        f"the run was {caveat}: at n = {result.n:,} a mean is still known only to "
+        f"±{excess * precision:.2g}",
+        RuntimeWarning,
+        stacklevel=3,
+    )
+    return dataclasses.replace(result, source=dataclasses.replace(result.source, caveat=caveat))
 
 
 def sweep(
@@ -73,17 +116,27 @@ def sweep(
     seed: int | None = None,
     metrics: MetricsLike = DEFAULT_METRICS,
     n_jobs: int | None = -1,
-    store: _store.Folder | None = None,
+    store: Store | None = None,
     progress: bool | None = None,
 ) -> Sweep:
     """Sample several ensembles under one progress bar, into one stored table.
 
     Each run is what `sample(..., joint=False)` gives with the same arguments, and runs of
-    different ensembles are independent. `n` is one number for all, or one for each.
+    different ensembles are independent.
+
+    Parameters
+    ----------
+    ensembles
+        Each an `Ensemble`, a `Level`, a name such as "expert", or WIDTHxHEIGHT/MINES.
+    n
+        The number of boards: one for all, or one for each ensemble.
+    seed, metrics, n_jobs, store, progress
+        As in `sample`. A store gives each ensemble whatever it has of that one.
 
     Examples
     --------
-    >>> runs = sweep(["9x9/0", "9x9/81"], 10, seed=1, metrics="openings")
+    >>> import msresearch as ms
+    >>> runs = ms.sweep(["9x9/0", "9x9/81"], 10, seed=1, metrics="openings")
     >>> runs.to_frame()[["ensemble", "density", "mean"]]
       ensemble  density  mean
     0    9x9/0      0.0   1.0
@@ -92,84 +145,20 @@ def sweep(
     if isinstance(ensembles, str) or not isinstance(ensembles, Iterable):
         raise TypeError(f"ensembles must be a list of ensembles or levels, not {ensembles!r}")
     wanted = [as_ensemble(each) for each in ensembles]
-    each_n = n if isinstance(n, Iterable) and not isinstance(n, str) else [n] * len(wanted)
+    is_list = isinstance(n, Iterable) and not isinstance(n, str) and getattr(n, "ndim", 1) > 0
+    each_n: Any = n if is_list else [n] * len(wanted)
     sizes = [as_int(size, "n", 1, MAX_INDEX) for size in each_n]
     if not wanted:
         raise ValueError("ensembles is empty: give at least one")
     if len(sizes) != len(wanted):
         raise ValueError(f"n has {len(sizes)} numbers, but there are {len(wanted)} ensembles")
     # Rounding densities to mine counts often repeats a level; it is sampled once.
-    size_of = dict(zip(wanted, sizes, strict=True))
+    first_seen: dict[Ensemble, tuple[int, Any]] = {}
     for ensemble, size in zip(wanted, sizes, strict=True):
-        if size != size_of[ensemble]:
-            raise ValueError(f"{ensemble} is listed twice, with different n")
-    study = Study(
-        tuple(size_of), tuple(size_of.values()), as_seed(seed), as_metrics(metrics), False
-    )
-    run_of = dict(zip(size_of, run_study(study, n_jobs, store, progress), strict=True))
+        request = size, getattr(ensemble.placement, "deal", None)
+        if first_seen.setdefault(ensemble, request) != request:
+            raise ValueError(f"{ensemble} is listed twice, with different n or different dealers")
+    size_of = {ensemble: size for ensemble, (size, _) in first_seen.items()}
+    job = SampleJob(size_of, as_seed(seed), as_metrics(metrics), joint=False)
+    run_of = dict(zip(size_of, run(job, n_jobs, store, progress), strict=True))
     return Sweep([run_of[ensemble] for ensemble in wanted])
-
-
-def run_study(
-    study: Study, n_jobs: int | None, store: _store.Folder | None, progress: bool | None
-) -> list[Run]:
-    """Load what the store has of a study, count the rest, and save it."""
-    path = None if store is None else study.path(_store.as_folder(store))
-    finished = path is not None and path.exists()
-    ledgers = study.resume(path.parent) if path else [Ledger() for _ in study.ensembles]
-    done, total = sum(ledger.n for ledger in ledgers), sum(study.sizes)
-    with _store.Checkpoints(path, lambda: study.to_stored(ledgers)) as checkpoints:
-        if done < total:
-            tasks = _Tasks(study, [ledger.n for ledger in ledgers])
-            with (
-                in_parallel(_timed_count, tasks, n_jobs) as results,
-                progress_bar(total, done, progress) as bar,
-            ):
-                for position, part, seconds in results:
-                    tasks.learn(position, part.n, seconds)
-                    ledgers[position] = merge([ledgers[position], part])
-                    checkpoints.advance()
-                    bar.update(part.n)
-    if path and not finished:
-        _store.save(path, study.to_stored(ledgers))
-    file = _store.table_path(path) if path else None
-    return [Run(study, position, ledger, file) for position, ledger in enumerate(ledgers)]
-
-
-def _timed_count(position: int, *arguments: Any) -> tuple[int, Ledger, float]:
-    began = time.perf_counter()
-    return position, count_range(*arguments), time.perf_counter() - began
-
-
-class _Tasks:
-    """Cuts what is left of a study into tasks of a fraction of a second each.
-
-    A board may take nanoseconds or seconds, so sizes follow the measured pace.
-    Counts do not depend on where the cuts fall.
-    """
-
-    def __init__(self, study: Study, done: Sequence[int]) -> None:
-        self._study, self._done = study, done
-        self._size: dict[int, int] = {}
-
-    def learn(self, position: int, boards: int, seconds: float) -> None:
-        """Take note of a finished task."""
-        fitting = int(boards * _TASK_SECONDS / max(seconds, 1e-6))
-        most = _MOST_GROWTH * max(boards, self._size.get(position, 0))
-        self._size[position] = max(min(fitting, most), 1)
-
-    def __iter__(self) -> Iterator[tuple[Any, ...]]:
-        study = self._study
-        for position, ensemble in enumerate(study.ensembles):
-            first, n = self._done[position], study.sizes[position]
-            while first < n:
-                # Until its own pace is known, an ensemble may be much slower than the last.
-                guess = max(self._size.get(position - 1, 0) // _MOST_GROWTH**2, _FIRST_TASK)
-                size = self._size.get(position, guess)
-                if size > _FIRST_TASK:
-                    # The last tasks shrink, so that the workers finish together.
-                    left = n - first if position == len(study.sizes) - 1 else MAX_INDEX
-                    size = -(-max(min(size, left // 4), size // 16) // LANES) * LANES
-                stop = min(first + size, block_of(first)[1], n)
-                yield position, ensemble, study.seed, study.metrics, study.joint, first, stop
-                first = stop

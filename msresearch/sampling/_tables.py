@@ -2,21 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from msresearch._boards import Integers
-from msresearch._jit import kernel
+from msresearch._kernels.jit import kernel
+from msresearch.results._tables import Table, table_of
 
 _SMALL_BOX = 2**16
-
-
-class Table(NamedTuple):
-    """Distinct combinations in rising order, as the columns of `values`, and their counts."""
-
-    values: Integers
-    counts: Integers
 
 
 def count_columns(values: Integers, weights: Integers | None = None) -> Table:
@@ -26,11 +19,7 @@ def count_columns(values: Integers, weights: Integers | None = None) -> Table:
     if math.prod(box) <= max(_SMALL_BOX, 4 * values.shape[1]):
         found = _count_in_box(values, weights, low, np.array(box))
         return Table(found[:-1], found[-1])
-    order = np.lexsort(values[::-1])
-    values = values[:, order]
-    firsts = np.flatnonzero(np.r_[True, (values[:, 1:] != values[:, :-1]).any(axis=0)])
-    weights = np.ones_like(order) if weights is None else weights[order]
-    return Table(np.ascontiguousarray(values[:, firsts]), np.add.reduceat(weights, firsts))
+    return table_of(values, np.ones(values.shape[1], np.int64) if weights is None else weights)
 
 
 def merge_tables(tables: Sequence[Table]) -> Table:

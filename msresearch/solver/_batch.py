@@ -3,57 +3,64 @@
 import numpy as np
 
 from msresearch._boards import UNDECIDED, Boards, Cell, Integers, writable
-from msresearch._jit import kernel
-from msresearch._random import STATE_WORDS, stream_key
-from msresearch.solver._games import EVEN_BIN, ODDS_BINS, SCORE, play_games
-from msresearch.solver._graph import DONE, Graph, thread_graph
-from msresearch.solver._guessing import STRATEGIES
-from msresearch.solver._position import LOGICS, Position, new_position, safe_cells_left
-from msresearch.solver._repair import repair_boards
+from msresearch._kernels.jit import kernel
+from msresearch._kernels.pacing import in_slices
+from msresearch._kernels.random import STATE_WORDS
+from msresearch._kernels.seeds import stream_key
+from msresearch.solver._games import play_games
+from msresearch.solver._graph import DONE, Graph, with_graph
+from msresearch.solver._guessing import OWN
+from msresearch.solver._names import LOGICS, SCORE, STRATEGIES, Strategy
+from msresearch.solver._own import Player
+from msresearch.solver._position import Position, new_position, safe_cells_left
 from msresearch.solver._rules import solve
-
-__all__ = [
-    "EVEN_BIN",
-    "LOGICS",
-    "ODDS_BINS",
-    "STRATEGIES",
-    "play_boards",
-    "repair_boards",
-    "solve_boards",
-]
 
 _GAME_PATIENCE = 10  # A game counts many positions, so it may spend this many work limits.
 
 
 def solve_boards(boards: Boards, start: Cell, logic: str) -> dict[str, Integers]:
-    """Deduce from a first click: "solved" (0 or 1), mines "proved", and the "work" spent."""
+    """Deduce from a first click: "solved" (0 or 1), mines "proved", and "progress" (with work)."""
     count, rows, cols = boards.shape
-    results = np.zeros((3, count), np.int64)
-    position = new_position(rows, cols)
-    _solve_all(position, thread_graph(), writable(boards), start, LOGICS.index(logic), results)
-    return dict(zip(("solved", "proved", "work"), results, strict=True))
+    position, results = new_position(rows, cols), np.zeros((count, 3), np.int64)
+
+    def solve_part(part: slice) -> None:
+        arguments = writable(boards[part]), start, LOGICS.index(logic), results[part]
+        with_graph(lambda graph: _solve_all(position, graph, *arguments))
+
+    in_slices(solve_part, count, rows * cols)
+    return {"solved": results[:, 0], "proved": results[:, 1], "progress": results[:, 1:]}
 
 
 def play_boards(
-    boards: Boards, start: Cell, strategy: str, seed: int = 0, *, play_on: bool = True
+    boards: Boards,
+    start: Cell,
+    strategy: str | Strategy,
+    seed: int = 0,
+    *,
+    play_on: bool = True,
+    first: int = 0,
 ) -> dict[str, Integers]:
-    """Play each board, and give the fields of its SCORE, which docs/solver.md defines.
+    """Play each board, and give each entry of its SCORE.
 
     Without `play_on` a lost game stops at once, which is faster, and "guesses_needed" is left out.
+    Errors count the boards from `first`.
     """
     count, rows, cols = boards.shape
-    scores = np.zeros(count, SCORE)
-    play_games(
-        new_position(rows, cols, _GAME_PATIENCE),
-        thread_graph(),
-        writable(boards),
-        start,
-        STRATEGIES.index(strategy),
-        stream_key(seed, "ties"),
-        np.empty(STATE_WORDS, np.uint64),
-        play_on,
-        scores,
-    )
+    position, scores = new_position(rows, cols, _GAME_PATIENCE), np.zeros(count, SCORE)
+    ties = stream_key(seed, "ties"), np.empty(STATE_WORDS, np.uint64)
+    if callable(strategy):  # It stays in the caller's thread, whatever the size of the board.
+        number, player, cells = OWN, Player(strategy, (rows, cols)), 0
+    else:
+        number, player, cells = STRATEGIES.index(strategy), Player(None, (0, 0)), rows * cols
+    rules = start, number, player.question, *ties, play_on
+
+    def play_part(graph: Graph, part: slice) -> None:
+        scores[part], player.first = 0, first + part.start
+        play_games(position, graph, writable(boards[part]), *rules, scores[part])
+        if player.error:
+            raise player.error
+
+    in_slices(lambda part: with_graph(lambda graph: play_part(graph, part)), count, cells)
     scores[scores["won"] == UNDECIDED] = UNDECIDED
     names = [name for name in SCORE.names or () if play_on or name != "guesses_needed"]
     return {name: scores[name].copy() for name in names}
@@ -63,7 +70,7 @@ def play_boards(
 def _solve_all(
     position: Position, graph: Graph, boards: Boards, start: Cell, logic: int, results: Integers
 ) -> None:
-    solved, proved, work = results[0], results[1], results[2]
+    solved, proved, work = results[:, 0], results[:, 1], results[:, 2]
     for number in range(len(boards)):
         board = boards[number]
         if board[start]:

@@ -1,18 +1,17 @@
 """Exact mine probabilities, by counting the paths through the graph of the frontier.
 
 Each node holds a term for every number of mines on the way to it. A pass forward counts the
-layouts of each part. A chain with a layer a part then joins them, and the interior takes whatever
-mines remain. A pass backward weighs each edge by the whole boards that use it.
+layouts of each part. A chain with one layer per part then joins them, and the interior takes
+whatever mines remain. A pass backward weighs each edge by the whole boards that use it.
 """
 
 import numpy as np
 
-from msresearch._bits import Record, popcount
-from msresearch._jit import inline, routine
+from msresearch._kernels.bits import Record, popcount
+from msresearch._kernels.jit import inline, routine
 from msresearch.solver._graph import (
     DONE,
     IMPOSSIBLE,
-    MAX_TERMS,
     OVER_LIMIT,
     Graph,
     add_edge,
@@ -68,7 +67,8 @@ def _count_forward(position: Position, graph: Graph, root: int, first_edge: int)
         node = node_at(graph, index)
         node.terms = status.terms - node.low
         status.terms += node.high - node.low + 1
-        if status.terms > MAX_TERMS:
+        if status.terms > len(graph.terms):
+            status.full = True
             return False
         for mines in range(node.low, node.high + 1):
             term = term_of(graph, node, mines)

@@ -1,8 +1,8 @@
 """A uniformly drawn layout: a walk back through a counted graph, each edge by its weight."""
 
-from msresearch._bits import Record, Words, popcount
-from msresearch._jit import inline, kernel, routine
-from msresearch._random import below, start_stream, unit_float
+from msresearch._kernels.bits import Record, Words, popcount
+from msresearch._kernels.jit import inline, kernel, routine
+from msresearch._kernels.random import below, start_stream, unit_float
 from msresearch.solver._counting import list_interior, term_of
 from msresearch.solver._graph import NO_EDGE, Graph, node_at
 from msresearch.solver._position import CHOICES, FLAGGED, Position, at, first_in

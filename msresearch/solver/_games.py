@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from msresearch._bits import ZERO, Record, Words
 from msresearch._boards import UNDECIDED, Boards, Integers
-from msresearch._jit import inline, kernel
-from msresearch._random import mix, start_stream
+from msresearch._kernels.bits import ZERO, Record, Words
+from msresearch._kernels.jit import inline, kernel
+from msresearch._kernels.random import mix, start_stream
 from msresearch.solver._counting import count_layouts, lowest_odds, term_of
 from msresearch.solver._graph import DONE, Graph, node_at, spend
-from msresearch.solver._guessing import BEST, TIE, best_cell, lucky_cell, safest_cell
+from msresearch.solver._guessing import BEST, OWN, TIE, best_cell, lucky_cell, safest_cell
+from msresearch.solver._names import EVEN_BIN, LOGICS, ODDS_BINS
+from msresearch.solver._own import BOARD, Question, ask
 from msresearch.solver._position import (
     FULL,
-    LOGICS,
     Position,
     at,
     click,
@@ -21,24 +22,6 @@ from msresearch.solver._position import (
 )
 from msresearch.solver._rules import apply_clues, apply_counter
 from msresearch.solver._wide import NONE, is_zero, plus
-
-ODDS_BINS = 21
-EVEN_BIN = 10  # Exactly 1/2. The bins on each side of it are 0.05 wide.
-
-SCORE = np.dtype(
-    [
-        ("won", "i8"),
-        ("guesses", "i8"),
-        ("coin_flips", "i8"),
-        ("guesses_needed", "i8"),
-        ("stuck", "i8"),
-        ("counter_saves", "i8"),
-        ("fifty_fifties_seen", "i8"),
-        ("fifty_fifties_settled", "i8"),
-        ("deductions", "i8", len(LOGICS)),
-        ("guess_odds", "i8", ODDS_BINS),
-    ]
-)
 
 _GAVE_UP, _FINISHED = -2, -1  # Stand in for the cell to guess.
 
@@ -50,6 +33,7 @@ def play_games(
     boards: Boards,
     start: tuple[int, int],
     strategy: int,
+    question: Question,
     key: Words,
     stream: Words,
     play_on: bool,
@@ -57,7 +41,7 @@ def play_games(
 ) -> None:
     """Fill zeroed scores. `won` is UNDECIDED for a game that passes the work limit."""
     for number in range(len(boards)):
-        score = scores[number]
+        score, question.numbers[BOARD] = scores[number], number
         load_board(position, boards[number])
         start_stream(stream, key, _hash_board(boards[number]), 0)
         index = index_of(position, start[0], start[1])
@@ -65,7 +49,7 @@ def play_games(
         if alive:
             click(position, index)
         while alive or play_on:
-            index = _next_guess(position, graph, strategy, stream, score, alive)
+            index = _next_guess(position, graph, strategy, question, stream, score, alive)
             if index < 0:
                 break
             score.guesses_needed += 1
@@ -99,7 +83,13 @@ def _hash_board(board: Boards) -> int:
 
 @inline
 def _next_guess(
-    position: Position, graph: Graph, strategy: int, stream: Words, score: Record, alive: bool
+    position: Position,
+    graph: Graph,
+    strategy: int,
+    question: Question,
+    stream: Words,
+    score: Record,
+    alive: bool,
 ) -> int:
     """Deduce until a guess is forced, and choose it. Only a live game adds to the score."""
     while True:
@@ -118,9 +108,14 @@ def _next_guess(
         if not saved:
             break
         apply_counter(position, graph)
-    index = best_cell(position, graph) if strategy == BEST else safest_cell(position, graph, stream)
+    if strategy == OWN:
+        index = ask(position, graph, question)
+    elif strategy == BEST:
+        index = best_cell(position, graph)
+    else:
+        index = safest_cell(position, graph, stream)
     # Choosing may pass over every cell, which on a large board is most of the work.
-    return index if spend(position, position.cells.size) else _GAVE_UP
+    return index if index >= 0 and spend(position, position.cells.size) else _GAVE_UP
 
 
 @inline

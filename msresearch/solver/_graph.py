@@ -9,14 +9,15 @@ width of a part, and only in proportion to its length.
 
 import math
 import threading
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from msresearch._bits import Record, popcount, trailing_zeros
-from msresearch._jit import inline, routine
-from msresearch._random import mix
+from msresearch._kernels.bits import Record, popcount, trailing_zeros
+from msresearch._kernels.jit import inline, routine
+from msresearch._kernels.random import mix
 from msresearch.solver._position import CENTRE_5X5, SCRATCH, Position, at, first_in
 from msresearch.solver._wide import NONE, Wide
 
@@ -24,12 +25,15 @@ from msresearch.solver._wide import NONE, Wide
 OVER_LIMIT, IMPOSSIBLE, DONE, PROGRESS = range(-2, 2)
 
 MAX_EDGES = 2**21  # Also bounds the nodes, boxes and parts.
-MAX_TERMS = 2**23
+_FIRST_EDGES = 2**16
+_TERMS_PER_EDGE = 4
 NO_EDGE = -1
 
 _KEY_BITS = 2**63 - 1
 _BINOMIAL = np.array([[math.comb(n, k) for k in range(9)] for n in range(9)], complex)
-_FIELD = np.array([2 ** need.bit_length() - 1 for need in range(9)])  # A mask that holds a need.
+_NEED_MASK = np.array(
+    [2 ** need.bit_length() - 1 for need in range(9)]
+)  # A mask that holds a need.
 
 _NODE = np.dtype(
     [
@@ -61,11 +65,12 @@ _BOX = np.dtype(
     ]
 )
 _TERM = np.dtype([("before", "c16"), ("after", "c16")])  # Ways to reach a node, and to go on.
-_BOUND = np.dtype([("shift", "i8"), ("field", "i8"), ("room", "i8")])
+_BOUND = np.dtype([("shift", "i8"), ("mask", "i8"), ("room", "i8")])
 _STATUS = np.dtype(
     [
         *((name, "i8") for name in ("nodes", "edges", "boxes", "parts", "terms")),  # In use.
         ("retired", "i8"),  # The nodes of all earlier graphs.
+        ("full", "i8"),  # Whether a count has stopped for lack of room.
         ("free_bits", "i8"),  # Of a key.
         ("met", "i8"),  # The clues that this tracing has met.
         ("interior", "i8"),  # The unknown cells that touch no clue.
@@ -86,23 +91,38 @@ class Graph(NamedTuple):
     status: Record
 
 
+Result = TypeVar("Result")
+
 _of_thread = threading.local()
 
 
-def thread_graph() -> Graph:
-    """Return this thread's graph. It takes real memory only as far as it is ever filled."""
-    if not hasattr(_of_thread, "graph"):
-        _of_thread.graph = Graph(
-            nodes=np.empty(MAX_EDGES, _NODE),
-            edges=np.empty(MAX_EDGES, _EDGE),
-            boxes=np.empty(MAX_EDGES, _BOX),
-            terms=np.empty(MAX_TERMS, _TERM),
-            parts=np.empty(MAX_EDGES, np.int32),
-            buckets=np.zeros(4 * MAX_EDGES, np.int64),
-            bounds=np.empty(8, _BOUND),
-            status=np.zeros(1, _STATUS)[0],
-        )
-    return _of_thread.graph
+def with_graph(work: Callable[[Graph], Result]) -> Result:
+    """Do work in this thread's graph. If that runs out of room, do it again in a larger one.
+
+    Graphs start small, since few positions need the half gigabyte of the largest.
+    """
+    graph = getattr(_of_thread, "graph", None) or _new_graph(_FIRST_EDGES)
+    _of_thread.graph = None  # The work may call a user's strategy, which needs a graph of its own.
+    while True:
+        graph.status["full"] = False
+        result = work(graph)
+        if not graph.status["full"] or len(graph.edges) >= MAX_EDGES:
+            _of_thread.graph = graph
+            return result
+        graph = _new_graph(min(8 * len(graph.edges), MAX_EDGES))
+
+
+def _new_graph(edges: int) -> Graph:
+    return Graph(
+        nodes=np.empty(edges, _NODE),
+        edges=np.empty(edges, _EDGE),
+        boxes=np.empty(edges, _BOX),
+        terms=np.empty(_TERMS_PER_EDGE * edges, _TERM),
+        parts=np.empty(edges, np.int32),
+        buckets=np.zeros(4 * edges, np.int64),
+        bounds=np.empty(8, _BOUND),
+        status=np.zeros(1, _STATUS)[0],
+    )
 
 
 @inline
@@ -125,7 +145,9 @@ def spend(position: Position, steps: int) -> bool:
 @inline
 def has_room(graph: Graph, edges: int) -> bool:
     """Tell whether so many more edges fit, with a node for each and a new root."""
-    return max(graph.status.nodes, graph.status.edges) + edges < MAX_EDGES
+    fits = max(graph.status.nodes, graph.status.edges) + edges < len(graph.edges)
+    graph.status.full |= not fits
+    return fits
 
 
 @inline
@@ -179,17 +201,17 @@ def trace_part(position: Position, graph: Graph, seed: int) -> int:
 
 @inline
 def _meet(position: Position, graph: Graph, index: int) -> int:
-    """Give a new clue a field of the key. Return its need in that field, or -1 if none is free."""
+    """Give a new clue some bits of the key. Return its need in them, or -1 if none are free."""
     status, clue = graph.status, at(position, index)
-    field = _FIELD[clue.need]
+    mask = _NEED_MASK[clue.need]
     starts = status.free_bits
-    for _ in range(popcount(field) - 1):
+    for _ in range(popcount(mask) - 1):
         starts &= starts >> 1
     if not starts:
         return -1
     clue.visit, clue.unplaced = position.status.visit, clue.links
     clue.shift = trailing_zeros(starts)
-    status.free_bits ^= field << clue.shift
+    status.free_bits ^= mask << clue.shift
     position.lists[SCRATCH, status.met] = index
     status.met += 1
     return clue.need << clue.shift
@@ -197,7 +219,10 @@ def _meet(position: Position, graph: Graph, index: int) -> int:
 
 @inline
 def _add_box(position: Position, graph: Graph, clue: int) -> tuple[int, int]:
-    """Box a clue's first unplaced cell with its likes. Return their number and their clues."""
+    """Start a box with a clue's first unplaced cell, and all that touch the same clues.
+
+    Return the number of those cells, and a mask of those clues.
+    """
     rest = at(position, clue).unplaced
     clues = clues_of_first(position, clue, rest)
     members = 0
@@ -232,12 +257,12 @@ def _bound_box(position: Position, graph: Graph, clues: int, needs: int) -> tupl
         if clue.visit != position.status.visit:
             needs |= _meet(position, graph, index)
         clue.unplaced &= ~(box.members << CENTRE_5X5 >> trailing_zeros(clues))
-        field = _FIELD[clue.need]
-        bound.shift, bound.field, bound.room = clue.shift, field, popcount(clue.unplaced)
+        mask = _NEED_MASK[clue.need]
+        bound.shift, bound.mask, bound.room = clue.shift, mask, popcount(clue.unplaced)
         one_mine |= 1 << clue.shift
-        finished |= (field << clue.shift) * (not clue.unplaced)
+        finished |= (mask << clue.shift) * (not clue.unplaced)
         clues &= clues - 1
-    graph.status.free_bits |= finished  # A finished clue needs nothing, so its field is all zeros.
+    graph.status.free_bits |= finished  # A finished clue needs nothing, so its bits are all zeros.
     return needs, one_mine
 
 
@@ -253,7 +278,7 @@ def _add_layer(graph: Graph, layer: int, size: int, clues: int, needs: int, one_
         fewest, most = 0, size
         for count in range(clues):
             bound = graph.bounds[count]
-            need = key >> bound.shift & bound.field
+            need = key >> bound.shift & bound.mask
             fewest, most = max(fewest, need - bound.room), min(most, need)
         for mines in range(fewest, most + 1):
             low = node_at(graph, source).low + mines
@@ -263,7 +288,11 @@ def _add_layer(graph: Graph, layer: int, size: int, clues: int, needs: int, one_
 
 @inline
 def _find_node(graph: Graph, layer: int, buckets: int, key: int, mines: int) -> int:
-    """Find or add the node with a key. Buckets number nodes for ever, and need no emptying."""
+    """Find or add the node with a key in the layer being built.
+
+    A bucket holds a node's serial number, counted over all the graphs so far. An entry from an
+    earlier layer is then known by its low number, so the table never has to be emptied.
+    """
     bucket = np.int64(mix(np.uint64(key)))
     while True:
         bucket &= buckets - 1

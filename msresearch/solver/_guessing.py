@@ -1,10 +1,11 @@
 """Where to click when nothing is safe. Every strategy starts from a fresh count."""
 
-from msresearch._bits import Words, popcount
-from msresearch._jit import inline, routine
-from msresearch._random import below
+from msresearch._kernels.bits import Words, popcount
+from msresearch._kernels.jit import inline, routine
+from msresearch._kernels.random import below
 from msresearch.solver._counting import count_layouts, list_choices, lowest_odds
 from msresearch.solver._graph import DONE, Graph
+from msresearch.solver._names import STRATEGIES
 from msresearch.solver._position import (
     CHOICES,
     CLEAR,
@@ -20,8 +21,7 @@ from msresearch.solver._position import (
 )
 from msresearch.solver._wide import Wide, fraction
 
-STRATEGIES = ("safest", "best")
-SAFEST, BEST = range(len(STRATEGIES))
+SAFEST, BEST, OWN = range(len(STRATEGIES) + 1)
 
 TIE = 1e-9  # Probabilities this close, relatively, are equal.
 

@@ -1,20 +1,25 @@
 """What follows from a view and the number of mines on the board."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from msresearch._boards import COVERED, Boards
 from msresearch._checks import as_choice, as_int
-from msresearch._jit import kernel
-from msresearch._random import STATE_WORDS, as_seed, stream_key
+from msresearch._kernels.jit import kernel
+from msresearch._kernels.random import STATE_WORDS
+from msresearch._kernels.seeds import as_seed, stream_key
 from msresearch.solver._counting import count_layouts, list_choices
 from msresearch.solver._drawing import flag_layout
-from msresearch.solver._graph import DONE, IMPOSSIBLE, OVER_LIMIT, Graph, thread_graph
+from msresearch.solver._graph import DONE, IMPOSSIBLE, OVER_LIMIT, Graph, with_graph
+from msresearch.solver._names import LOGICS, WorkLimitError
 from msresearch.solver._position import (
     CLEAR,
     FLAGGED,
     FULL,
-    LOGICS,
     PAIR,
     Position,
     grid_of,
@@ -26,49 +31,58 @@ from msresearch.solver._rules import advance, apply_clues
 from msresearch.solver._views import View, as_mask, as_view
 
 
-class WorkLimitError(ValueError):
-    """A position has too many partial layouts to count within the solver's work limit."""
-
-
 def probabilities(view: ArrayLike, mines: int) -> NDArray[np.float64]:
     """Find each cell's chance of being a mine, if all boards that fit are equally likely.
 
-    `mines` is the total on the board, proved mines included. A cell gets exactly 0 or 1 only if
-    every board agrees on it; open cells get 0.
+    A cell gets exactly 0 or 1 only if every board agrees on it; open cells get 0.
+
+    Parameters
+    ----------
+    view
+        What the player sees: clues 0 to 8, COVERED and MINE, as from `parse_view` or `reveal`.
+    mines
+        The total on the board, proved mines included.
 
     Examples
     --------
-    >>> from msresearch.solver import parse_view
-    >>> probabilities(parse_view("?1?1????"), 2)
+    >>> import msresearch as ms
+    >>> ms.probabilities(ms.parse_view("?1?1????"), 2)
     array([[0.25, 0.  , 0.75, 0.  , 0.25, 0.25, 0.25, 0.25]])
     """
-    position = _load(as_view(view), mines)
-    _require(_weigh(position, thread_graph(), PAIR), mines)
+    position, outcome = _solve(as_view(view), mines, _weigh, PAIR)
+    _require(outcome, mines)
     return grid_of(position, "odds") + (grid_of(position, "state") == FLAGGED)
 
 
 def deduce(view: ArrayLike, mines: int, *, logic: str = "full") -> tuple[Boards, Boards]:
     """Find the covered cells that are provably safe, and the cells that are provably mines.
 
-    `logic` is "single" (one clue at a time), "pair" (two), "frontier" (all clues) or "full" (all
-    clues and the mine counter). Proofs build on each other, but no cell is opened. The second
-    mask includes the mines that the view shows already.
+    Proofs build on each other, but no cell is opened. The second mask includes the mines that
+    the view shows already.
+
+    Parameters
+    ----------
+    view, mines
+        What the player sees, and the total on the board, as in `probabilities`.
+    logic
+        "single" (one clue at a time), "pair" (two), "frontier" (all clues) or "full" (all clues
+        and the mine counter).
 
     Examples
     --------
-    >>> from msresearch.solver import parse_view
-    >>> deduce(parse_view("?1?1?"), 1)
+    >>> import msresearch as ms
+    >>> ms.deduce(ms.parse_view("?1?1?"), 1)
     (array([[ True, False, False, False,  True]]), array([[False, False,  True, False, False]]))
     """
     strength = LOGICS.index(as_choice(logic, "logic", LOGICS))
     seen = as_view(view)
-    position = _load(seen, mines)
-    _require(_advance(position, thread_graph(), strength), mines)
+    position, outcome = _solve(seen, mines, _advance, strength)
+    _require(outcome, mines)
     state = grid_of(position, "state")
     proved = (state == CLEAR) & (seen == COVERED), state == FLAGGED
     # A weaker strength may not notice that the view is impossible. Its proofs hold for every
     # board that fits, so they stand even if this check passes the work limit.
-    if strength < FULL and _advance(position, thread_graph(), FULL) == IMPOSSIBLE:
+    if strength < FULL and _solve(seen, mines, _advance, FULL)[1] == IMPOSSIBLE:
         _require(IMPOSSIBLE, mines)
     return proved
 
@@ -76,13 +90,18 @@ def deduce(view: ArrayLike, mines: int, *, logic: str = "full") -> tuple[Boards,
 def is_consistent(view: ArrayLike, mines: int) -> bool:
     """Tell whether any board with so many mines fits a view.
 
+    Parameters
+    ----------
+    view, mines
+        What the player sees, and the total on the board, as in `probabilities`.
+
     Examples
     --------
-    >>> from msresearch.solver import parse_view
-    >>> [is_consistent(parse_view("?1?1?"), mines) for mines in range(4)]
+    >>> import msresearch as ms
+    >>> [ms.is_consistent(ms.parse_view("?1?1?"), mines) for mines in range(4)]
     [False, True, True, False]
     """
-    outcome = _advance(_load(as_view(view), mines), thread_graph(), FULL)
+    outcome = _solve(as_view(view), mines, _advance, FULL)[1]
     if outcome != IMPOSSIBLE:
         _require(outcome, mines)
     return outcome == DONE
@@ -93,30 +112,50 @@ def complete(
 ) -> Boards:
     """Draw a board uniformly from those that fit a view and have no mine on the `safe` cells.
 
+    Parameters
+    ----------
+    view, mines
+        What the player sees, and the total on the board, as in `probabilities`.
+    seed
+        Without one, the board is new each time.
+    safe
+        One (row, col), several of them, or a bool mask.
+
     Examples
     --------
-    >>> from msresearch.solver import parse_view
-    >>> complete(parse_view("01?/01?"), 1, safe=[(0, 2)]).astype(int)
+    >>> import msresearch as ms
+    >>> ms.complete(ms.parse_view("01?/01?"), 1, safe=[(0, 2)]).astype(int)
     array([[0, 0, 0],
            [0, 0, 1]])
     """
     key = stream_key(as_seed(seed), "complete")
     seen = as_view(view)
     spared = as_mask(safe, seen.shape, "safe")
-    position, graph = _load(seen, mines), thread_graph()
-    settle_safe(position, spared)
-    clash = (grid_of(position, "state")[spared] == FLAGGED).any()
-    outcome = IMPOSSIBLE if clash else _weigh(position, graph, PAIR)
+
+    def draw(position: Position, graph: Graph, logic: int) -> int:
+        settle_safe(position, spared)
+        clash = (grid_of(position, "state")[spared] == FLAGGED).any()
+        outcome = IMPOSSIBLE if clash else _weigh(position, graph, logic)
+        if outcome == DONE:
+            flag_layout(position, graph, key, np.empty(STATE_WORDS, np.uint64))
+        return outcome
+
+    position, outcome = _solve(seen, mines, draw, PAIR)
     _require(outcome, mines, " and leaves the safe cells free" if spared.any() else "")
-    flag_layout(position, graph, key, np.empty(STATE_WORDS, np.uint64))
     return grid_of(position, "state") == FLAGGED
 
 
-def _load(view: View, mines: int) -> Position:
-    position = new_position(*view.shape)
+def _solve(view: View, mines: int, step: Callable[..., int], logic: int) -> tuple[Position, int]:
+    """Load a view and take a step of the solver on it. Give the position, and how that ended."""
     # All totals above the number of cells are equally impossible, and this one fits a word.
-    load_view(position, view, min(as_int(mines, "mines"), view.size + 1))
-    return position
+    total = min(as_int(mines, "mines"), view.size + 1)
+
+    def attempt(graph: Graph) -> tuple[Position, int]:
+        position = new_position(*view.shape)
+        load_view(position, view, total)
+        return position, step(position, graph, logic)
+
+    return with_graph(attempt)
 
 
 def _require(outcome: int, mines: int, condition: str = "") -> None:

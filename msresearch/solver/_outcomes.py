@@ -1,5 +1,7 @@
 """How boards turn out: solved without a guess, won or lost."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,14 +13,13 @@ from msresearch._boards import (
     Cell,
     as_boards,
     as_cell,
-    in_parts,
     per_board,
     stacked,
 )
 from msresearch._checks import as_choice, as_int
-from msresearch._random import as_seed
-from msresearch.solver._batch import LOGICS, STRATEGIES, play_boards, solve_boards
-from msresearch.solver._inference import WorkLimitError
+from msresearch._kernels.seeds import as_seed
+from msresearch.solver._batch import play_boards, solve_boards
+from msresearch.solver._names import LOGICS, STRATEGIES, Strategy, WorkLimitError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,21 +28,27 @@ if TYPE_CHECKING:
 def solvable(boards: ArrayLike, start: Cell, *, logic: str = "full") -> bool | NDArray[np.bool_]:
     """Tell whether every safe cell can be proved safe in turn, after a click on `start`.
 
-    `logic` is the strength of the proofs, as in `deduce`. A start on a mine is unsolvable.
+    Parameters
+    ----------
+    boards
+        One board (rows, cols) or a batch (..., rows, cols), 1 or true on mines.
+    start
+        The first click, (row, col) from 0. A start on a mine is unsolvable.
+    logic
+        The strength of the proofs: "single", "pair", "frontier" or "full", as in `deduce`.
 
     Examples
     --------
+    >>> import msresearch as ms
     >>> board = [[0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 1, 1], [0, 0, 1, 0]]
-    >>> solvable(board, (0, 0)), solvable(board, (0, 0), logic="frontier")
+    >>> ms.solvable(board, (0, 0)), ms.solvable(board, (0, 0), logic="frontier")
     (True, False)
     """
     mines = as_boards(boards)
     start, logic = as_cell(start, mines.shape), as_choice(logic, "logic", LOGICS)
 
     def solve(stack: Boards) -> NDArray[np.bool_]:
-        solved = np.concatenate(
-            [solve_boards(part, start, logic)["solved"] for part in in_parts(stack)]
-        )
+        solved = solve_boards(stack, start, logic)["solved"]
         _require_decided(solved)
         return solved == 1
 
@@ -49,34 +56,49 @@ def solvable(boards: ArrayLike, start: Cell, *, logic: str = "full") -> bool | N
 
 
 def play(
-    boards: ArrayLike, start: Cell, *, strategy: str = "safest", seed: int = 0
-) -> "pd.DataFrame":
+    boards: ArrayLike, start: Cell, *, strategy: str | Strategy = "safest", seed: int = 0
+) -> pd.DataFrame:
     """Play each board from a click on `start`, guessing only when nothing can be proved safe.
 
-    "safest" clicks the cell least likely to be a mine, and breaks ties at random from the board
-    and `seed`. "best" also looks one clue ahead. Both see only the view.
+    Parameters
+    ----------
+    boards
+        One board (rows, cols) or a batch (..., rows, cols), 1 or true on mines.
+    start
+        The first click, (row, col) from 0. It counts as no guess.
+    strategy
+        "safest" clicks the cell least likely to be a mine. "best" also looks one clue ahead.
+        Or your own `choose(view, mines, risk)`, which returns a covered (row, col). It is called
+        only when nothing is safe, with the view, the mine total and `probabilities` of those.
+        After a loss it is still called, as if it had been lucky, to count `guesses_needed`.
+    seed
+        "safest" breaks ties at random, from the board and this.
 
     Returns
     -------
     DataFrame
-        A row a board, of integers: `won`; `guesses`, not counting the first click; `coin_flips`,
-        the guesses at exactly 1/2; `guesses_needed` if every one were survived; `stuck`, the
-        positions where the clues alone prove no safe cell; and of those, `counter_saves`,
-        `fifty_fifties_seen` and `fifty_fifties_settled`. docs/solver.md defines them.
+        One row of integers per board: `won`; `guesses`; `coin_flips`, the guesses at exactly 1/2;
+        `guesses_needed`, if every one were survived; and `stuck`, the positions where the clues
+        alone prove no safe cell. Of those, `counter_saves` counts where the mine counter proves
+        one, `fifty_fifties_seen` where some cells have just two layouts, and
+        `fifty_fifties_settled` where the counter rules one of the two out.
 
     Examples
     --------
-    >>> play([[0, 0, 1], [0, 0, 0]], (0, 0))[["guesses", "coin_flips"]]
+    >>> import msresearch as ms
+    >>> ms.play([[0, 0, 1], [0, 0, 0]], (0, 0))[["guesses", "coin_flips"]]
        guesses  coin_flips
     0        1           1
     """
     import pandas as pd
 
     mines = as_boards(boards)
-    start, strategy = as_cell(start, mines.shape), as_choice(strategy, "strategy", STRATEGIES)
+    start, strategy = (
+        as_cell(start, mines.shape),
+        strategy if callable(strategy) else as_choice(strategy, "strategy", STRATEGIES),
+    )
     seed = as_seed(as_int(seed, "seed"))
-    parts = [play_boards(part, start, strategy, seed) for part in in_parts(stacked(mines))]
-    scores = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    scores = play_boards(stacked(mines), start, strategy, seed)
     _require_decided(scores["guesses_needed"])
     return pd.DataFrame({name: values for name, values in scores.items() if values.ndim == 1})
 

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from msresearch._bits import Record, trailing_zeros
 from msresearch._boards import COVERED, MINE, Boards
-from msresearch._jit import inline, kernel, routine
+from msresearch._kernels.bits import Record, trailing_zeros
+from msresearch._kernels.jit import inline, kernel, routine
+from msresearch.solver._names import LOGICS
 
-LOGICS = ("single", "pair", "frontier", "full")
 SINGLE, PAIR, FRONTIER, FULL = range(len(LOGICS))
 
 # The first three lists hold the changed clues that await the strength of the same number.
@@ -74,9 +74,9 @@ def new_position(rows: int, cols: int, patience: int = 1) -> Position:
     return Position(cells, np.empty((SCRATCH + 1, rows * cols + 1), np.int32), status)
 
 
-def grid_of(position: Position, field: str) -> NDArray[Any]:
-    """View one field of the cells as a (rows, cols) array."""
-    return position.cells[field].reshape(-1, position.status["cols"] + 2)[1:-1, 1:-1]
+def grid_of(position: Position, name: str) -> NDArray[Any]:
+    """View one attribute of the cells as a (rows, cols) array."""
+    return position.cells[name].reshape(-1, position.status["cols"] + 2)[1:-1, 1:-1]
 
 
 @inline

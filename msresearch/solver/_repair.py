@@ -7,14 +7,15 @@ and the move is kept only if fewer safe cells remain.
 
 import numpy as np
 
-from msresearch._bits import Words
 from msresearch._boards import Boards, Cell, Integers
-from msresearch._jit import inline, kernel
-from msresearch._random import STATE_WORDS, below, start_stream
-from msresearch.solver._graph import DONE, Graph, thread_graph
+from msresearch._kernels.bits import Words
+from msresearch._kernels.jit import inline, kernel
+from msresearch._kernels.pacing import in_slices
+from msresearch._kernels.random import STATE_WORDS, below, start_stream
+from msresearch.solver._graph import DONE, Graph, with_graph
+from msresearch.solver._names import LOGICS
 from msresearch.solver._position import (
     FLAGGED,
-    LOGICS,
     UNKNOWN,
     Position,
     at,
@@ -25,7 +26,7 @@ from msresearch.solver._position import (
 from msresearch.solver._rules import solve
 
 _STRICT_TRIES = 40  # After so many failures in a row, a move that loses no ground is kept too.
-_MOST_TRIES = 400  # After so many, or a few a cell on a small board, the board is given up.
+_MOST_TRIES = 400  # After so many, or a few per cell on a small board, the board is given up.
 _TRIES_PER_CELL = 4
 _MOST_STEPS = 3_000_000_000  # Over all the solves of a board. Loading a cell is one step,
 _STEPS_TO_SETTLE = 25  # and settling it is so many.
@@ -43,20 +44,19 @@ def repair_boards(
 ) -> Boards:
     """Move mines in place, outside the `fixed` mask, and tell which boards now solve."""
     count, rows, cols = boards.shape
-    movable = np.flatnonzero(~fixed)
-    repaired = np.zeros(count, bool)
-    _repair_all(
-        new_position(rows, cols),
-        thread_graph(),
-        boards,
-        start,
-        LOGICS.index(logic),
-        movable,
-        key,
-        np.array(np.broadcast_to(indices, count), np.int64),
-        np.array(np.broadcast_to(attempts, count), np.int64),
-        repaired,
-    )
+    position, repaired = new_position(rows, cols), np.zeros(count, bool)
+    rules = start, LOGICS.index(logic), np.flatnonzero(~fixed), key
+    draws = np.array(np.broadcast_arrays(indices, attempts, repaired)[:2], np.int64)
+
+    def repair_copies(graph: Graph, part: slice) -> Boards:
+        copies = boards[part].copy()
+        _repair_all(position, graph, copies, *rules, *draws[:, part], repaired[part])
+        return copies
+
+    def repair(part: slice) -> None:
+        boards[part] = with_graph(lambda graph: repair_copies(graph, part))
+
+    in_slices(repair, count, rows * cols)
     return repaired
 
 

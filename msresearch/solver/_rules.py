@@ -6,9 +6,9 @@ next, which runs only when the cheaper ones are spent. So nothing is looked at t
 
 import numpy as np
 
-from msresearch._bits import popcount, trailing_zeros
 from msresearch._boards import Boards, Cell
-from msresearch._jit import inline, routine
+from msresearch._kernels.bits import popcount, trailing_zeros
+from msresearch._kernels.jit import inline, routine
 from msresearch.solver._counting import count_layouts, list_interior
 from msresearch.solver._graph import (
     DONE,

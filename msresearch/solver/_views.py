@@ -1,5 +1,8 @@
 """What a view is: what a player sees, as an int8 grid of clues 0..8, COVERED and MINE."""
 
+from __future__ import annotations
+
+import contextlib
 from typing import Any
 
 import numpy as np
@@ -16,14 +19,18 @@ _SYMBOLS |= {"?": COVERED, "F": COVERED, "f": COVERED, "*": MINE}
 
 
 def parse_view(text: str) -> View:
-    """Read a view: digits are clues, ? is covered, F is a flag and * is a proved mine.
+    """Read what a player sees, as an int8 array of clues 0 to 8, COVERED and MINE.
 
-    Rows end at a new line or a slash, and spaces are ignored. A flag may be wrong, so it is
-    read as COVERED.
+    Parameters
+    ----------
+    text
+        Digits are clues, ? is covered, and * is a proved mine. F is a flag, which may be wrong,
+        and so is read as COVERED. Rows end at a new line or a slash; spaces are ignored.
 
     Examples
     --------
-    >>> parse_view("01?/01F")
+    >>> import msresearch as ms
+    >>> ms.parse_view("01?/01F")
     array([[ 0,  1, -2],
            [ 0,  1, -2]], dtype=int8)
     """
@@ -50,11 +57,17 @@ def parse_view(text: str) -> View:
 def reveal(board: ArrayLike, cells: ArrayLike) -> View:
     """Show a board after clicking some cells, with their cascades.
 
-    `cells` is one (row, col), several of them, or a bool mask. A clicked mine shows as MINE.
+    Parameters
+    ----------
+    board
+        One board (rows, cols), 1 or true on mines. A clicked mine shows as MINE.
+    cells
+        One (row, col), several of them, a bool mask, or the tuple that `numpy.nonzero` gives.
 
     Examples
     --------
-    >>> reveal([[0, 0, 1, 0]], [(0, 0)])
+    >>> import msresearch as ms
+    >>> ms.reveal([[0, 0, 1, 0]], [(0, 0)])
     array([[ 0,  1, -2, -2]], dtype=int8)
     """
     mines = as_board(board)
@@ -88,6 +101,12 @@ def as_view(view: ArrayLike) -> View:
 
 def as_mask(cells: Any, shape: tuple[int, ...], name: str) -> Boards:
     """Return a fresh mask of one (row, col), of several, or of a bool mask."""
+    is_array = [isinstance(each, np.ndarray) for each in cells] if type(cells) is tuple else []
+    if is_array == [True, True] and cells[0].ndim:  # As in NumPy's indexing: rows, then columns.
+        cells = np.column_stack(cells)
+    with contextlib.suppress(ValueError):  # A ragged list is no mask.
+        if (grid := np.asarray(cells)).dtype == bool:
+            cells = grid
     if isinstance(cells, np.ndarray) and cells.dtype == bool:
         if cells.shape != shape:
             raise ValueError(f"{name} is a mask of shape {cells.shape}, but the board's is {shape}")
@@ -100,5 +119,7 @@ def as_mask(cells: Any, shape: tuple[int, ...], name: str) -> Boards:
         listed = [cells]
     mask = np.zeros(shape, bool)
     for cell in listed:
+        if np.ndim(cell) == 1 and len(cell) > 2:
+            raise TypeError(f"{name} must be (row, col) pairs, or a mask of bools, not of numbers")
         mask[as_cell(cell, shape, f"a cell of {name}")] = True
     return mask

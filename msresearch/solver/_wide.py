@@ -8,7 +8,7 @@ quotients are used, so every machine gets the same bits.
 
 import numpy as np
 
-from msresearch._jit import inline
+from msresearch._kernels.jit import inline
 
 Wide = complex
 

@@ -6,8 +6,8 @@ import ms_toollib
 import numpy as np
 
 import msresearch as ms
+from msresearch import deduce, play, probabilities, reveal, solvable
 from msresearch._boards import COVERED
-from msresearch.solver import deduce, play, probabilities, reveal, solvable
 
 OPENING, CORNER = (3, 3), (0, 0)
 PEER_COVERED = 10

@@ -1,0 +1,1 @@
+"""What every compiled kernel is built from: compiling, bits, lanes, boards and the stream."""

@@ -1,0 +1,175 @@
+"""Finding and opening stored results of any kind, by their records."""
+
+from __future__ import annotations
+
+import importlib
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from msresearch._checks import as_choice
+from msresearch.generation._ensemble import EnsembleLike, as_ensemble
+from msresearch.results._sweep import Sweep
+from msresearch.sampling._metric import MetricsLike, as_metrics
+from msresearch.store import _files
+from msresearch.store._catalogue import SHIPPED, Entry, Store, as_folders, entries
+from msresearch.store._files import StoreError
+from msresearch.store._job import Job
+
+# The job of each kind of record. Each is imported when it is first needed.
+_JOBS = {
+    "sample": ("sampling._job", "SampleJob"),
+    "tails": ("rare._job", "TailsJob"),
+    "exact": ("exact._distribution", "ExactJob"),
+}
+
+
+class _Run(NamedTuple):
+    entry: Entry
+    name: str
+    kind: str
+    ensemble: str
+    metrics: tuple[str, ...]
+    n: int
+    seed: int | None
+
+
+def stored(folder: Store | None = None) -> pd.DataFrame:
+    """List finished results: one row per run, so one for each ensemble of a sweep.
+
+    The columns are name, kind, ensemble, metrics, n and seed. `load` takes a name.
+
+    Parameters
+    ----------
+    folder
+        A store; by default the data that ships with the package.
+
+    Examples
+    --------
+    >>> import msresearch as ms
+    >>> ms.stored().query("kind == 'exact'").ensemble.tolist()
+    ['8x8/10', '9x9/10']
+    """
+    table = pd.DataFrame(_runs(folder, *_JOBS), columns=_Run._fields, dtype=object).iloc[:, 1:]
+    numbers = {name: "Int64" for name in ("n", "seed") if not table[name].dropna().ge(2**63).any()}
+    return table.astype({"name": str, "kind": str, "ensemble": str} | numbers)
+
+
+def load(
+    what: EnsembleLike | os.PathLike[str],
+    *,
+    metrics: MetricsLike | None = None,
+    kind: str = "sample",
+    store: Store | None = None,
+) -> Any:
+    """Open a stored result, with no computing: a `Run`, `Sweep`, `Tails` or `Distribution`.
+
+    Parameters
+    ----------
+    what
+        An ensemble or level, for its largest stored run; or any file of a result, or its name
+        in `stored()`.
+    metrics
+        Names that the run must hold. It may hold more.
+    kind
+        For an ensemble: "sample", "tails" or "exact".
+    store
+        The folder to look in; by default the data that ships with the package.
+
+    Examples
+    --------
+    >>> import msresearch as ms
+    >>> ms.load("expert").n
+    1000000000
+    >>> ms.load("beginner", kind="exact").quantile(1)
+    71
+    """
+    kind = as_choice(kind, "kind", _JOBS)
+    if path := _record_named(what, store):
+        result = open_job(path).result()
+        return (Sweep(result) if result[1:] else result[0]) if isinstance(result, list) else result
+    label, wanted = str(as_ensemble(what)), _names(metrics)  # type: ignore[arg-type]
+    runs = [run for run in _runs(store, kind) if run.ensemble == label]
+    if not (holding := [run for run in runs if wanted <= set(run.metrics)]):
+        held = "; ".join(dict.fromkeys(", ".join(run.metrics) for run in runs))
+        raise ValueError(
+            f"no stored result of kind {kind!r} has {label}"
+            + f" with {', '.join(sorted(wanted))}" * bool(wanted)
+            + (f"; those stored hold {held}" if held else "; ms.stored() lists what there is")
+        )
+    # Of equally large runs, one of its own comes before one in a sweep, which has no joint table.
+    best = max(holding, key=lambda x: (x.n, x.entry.record.get("joint"), "bbbv" in x.metrics))
+    result = open_job(best.entry.path, label).result()
+    return result[0] if isinstance(result, list) else result
+
+
+def open_job(path: Path, only: str | None = None) -> Job[Any]:
+    """Rebuild the job behind a record, with its work done; of a sweep, perhaps only one run."""
+    found = _files.load(path)
+    if found is None:
+        raise FileNotFoundError(2, "No such stored result", str(path))
+    record = found.record
+    if record.get("kind") not in _JOBS:
+        raise StoreError(f"{path} holds no run, but {record.get('kind')!r}")
+    if only and "runs" in record:
+        record = record | {"runs": [run for run in record["runs"] if run["ensemble"] == only]}
+    job = _job_class(record["kind"]).from_record(record)
+    job.restore(found)
+    if not 0 < job.done == job.total:
+        raise StoreError(f"{path} is unfinished: repeat the call that began it")
+    if path.suffix == ".json":
+        job.saved_as(_files.table_path(path))
+    return job
+
+
+def _job_class(kind: str) -> type[Job[Any]]:
+    module, name = _JOBS[kind]
+    return getattr(importlib.import_module(f"msresearch.{module}"), name)
+
+
+def _folders(store: Store | None) -> list[Path]:
+    folders = [SHIPPED] if store is None else as_folders(store)
+    if not any(folder.is_dir() for folder in folders):
+        raise FileNotFoundError(2, "No such folder of stored runs", str(folders[0]))
+    return folders
+
+
+def _runs(store: Store | None, *kinds: str) -> list[_Run]:
+    return [
+        _Run(entry, entry.path.stem, kind, *run, entry.record.get("seed"))
+        for entry in entries(_folders(store))
+        if (kind := entry.record.get("kind")) in kinds and entry.path.suffix == ".json"
+        for run in _job_class(kind).list_runs(entry.record)
+    ]
+
+
+def _record_named(what: Any, store: Store | None) -> Path | None:
+    """Find the record that a path or a name stands for; None if this is neither."""
+    if not isinstance(what, str | os.PathLike):
+        return None
+    path = Path(os.path.expanduser(what))
+    if path.is_dir() and not isinstance(what, str):
+        raise ValueError(f"{path} is a folder: pass it as store=, or list it with ms.stored")
+    is_file = path.suffix in (".csv", ".json", ".partial") or not isinstance(what, str)
+    if not path.name or ("=" in str(what) and not is_file):
+        return None
+    if path.suffix in (".json", ".partial"):
+        names = [path.name]
+    else:  # NAME, NAME.csv or NAME.PART.csv.
+        stem = path.name.removesuffix(".csv")
+        names = [f"{stem}.json", f"{Path(stem).stem}.json"]
+    folders = [path.parent, *(folder / path.parent for folder in as_folders(store or SHIPPED))]
+    candidates = [folder / each for folder in folders for each in names]
+    if not (is_file or "_" in path.name):  # A level, such as "expert", never stands for a file.
+        return None
+    return next(filter(Path.is_file, candidates), candidates[0] if is_file else None)
+
+
+def _names(metrics: Any) -> set[str]:
+    """Take names as they stand, since a stored run may have a user's metric under any name."""
+    names = set()
+    for each in metrics if isinstance(metrics, list | tuple | set) else [metrics] * bool(metrics):
+        names |= {each} if isinstance(each, str) else {metric.name for metric in as_metrics(each)}
+    return names

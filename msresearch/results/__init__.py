@@ -1,0 +1,1 @@
+"""Estimates and distributions, each with the record of where it came from."""

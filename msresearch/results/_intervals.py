@@ -1,0 +1,109 @@
+"""Every 95% interval of the package. Sums are Python's integers: n·Σx² soon passes int64."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import scipy  # It imports scipy.special on first use, which keeps loading quick.
+from numpy.typing import NDArray
+
+TAIL = 0.025  # On each side of a 95% interval.
+Z = 1.959963984540054  # The normal quantile that leaves that tail.
+
+Interval = tuple[float, float]
+Floats = NDArray[np.float64]
+
+UNBOUNDED = -math.inf, math.inf
+_FEW = 30  # So few boards can keep to two values by chance, though the metric varies widely.
+
+
+def student(n: int) -> float:
+    """Give the number of standard errors that a 95% interval from n observations needs."""
+    return float(scipy.special.stdtrit(n - 1, 1 - TAIL))
+
+
+def proportion_interval(hits: int, n: int) -> Interval:
+    """Bound a proportion so that coverage is at least 95% for any truth, at 0 hits too.
+
+    References
+    ----------
+    Clopper and Pearson (1934), Biometrika 26, 404–413.
+    """
+    low = scipy.special.betaincinv(hits, n - hits + 1, TAIL) if hits else 0.0
+    high = scipy.special.betaincinv(hits + 1, n - hits, 1 - TAIL) if hits < n else 1.0
+    return float(low), float(high)
+
+
+def share_at_next_value(total: int, squares: int, n: int) -> Interval | None:
+    """If only one value and perhaps the next were seen, bound the share of boards at the next.
+
+    Such counts are a proportion in disguise, for which a large-sample interval is too narrow.
+    """
+    least, above = divmod(total, n)
+    if squares != n * least**2 + above * (2 * least + 1):  # The least that these sums allow.
+        return None
+    return proportion_interval(above, n)
+
+
+def mean_interval(total: int, squares: int, n: int) -> Interval:
+    """Bound a mean, from the sums of x and x²: by Student's interval, unless x hardly varied."""
+    if n < 2:
+        return UNBOUNDED
+    margin = student(n) * math.sqrt((n * squares - total * total) / (n * n * (n - 1)))
+    plain = total / n - margin, total / n + margin
+    if not (share := share_at_next_value(total, squares, n)):
+        return plain
+    least, above = divmod(total, n)
+    # With one value seen, a board not yet seen may lie on either side of it, but not below 0.
+    low, high = least - share[1] if least and not above else least + share[0], least + share[1]
+    return (min(low, plain[0]), max(high, plain[1])) if least and n < _FEW else (low, high)
+
+
+def variance_interval(variance: float, kurtosis: float, n: int) -> Interval:
+    """Bound a variance on the log scale, by a method that assumes no shape.
+
+    It follows Bonett (2006), Computational Statistics & Data Analysis 50, 775–782, but takes
+    the plain kurtosis, which small samples understate, and makes up for that by Student's quantile.
+    """
+    if n < 3:
+        return 0.0, math.inf
+    factor = n / (n - Z)
+    margin = student(n) * factor * math.sqrt((kurtosis - (n - 3) / n) / (n - 1))
+    return factor * variance * math.exp(-margin), factor * variance * math.exp(min(margin, 700))
+
+
+def jackknife_margin(
+    statistic: Callable[..., Any], features: Floats, counts: NDArray[Any]
+) -> float:
+    """Give the half-width for a function of some means, by leaving out each observation in turn.
+
+    `features` has one row per mean, and one column for each `counts` equal observations.
+    """
+    n = int(counts.sum())
+    if n < 3:
+        return math.inf
+    with np.errstate(all="ignore"):
+        without = statistic(*(((features @ counts)[:, None] - features) / (n - 1)))
+        spread = np.average((without - np.average(without, weights=counts)) ** 2, weights=counts)
+    return student(n) * math.sqrt((n - 1) * spread) if np.isfinite(spread) else math.inf
+
+
+def ratio_interval(top: Any, bottom: Any, correlation: float) -> Interval:
+    """Bound the ratio of two estimates, the lower one positive, by Fieller's argument.
+
+    The interval holds each ratio r for which that of `top - r * bottom` holds 0. It is built from
+    the estimates' own intervals, so it stays right when either counts something rare.
+    """
+    if not bottom.low > 0 or math.isinf(top.error + bottom.error):
+        return UNBOUNDED
+
+    def end(side: int) -> float:
+        own, ratio = abs((top.low, top.high)[side > 0] - top.value), top.value / bottom.value
+        for _ in range(1000):
+            other = ratio * abs((bottom.high, bottom.low)[side * ratio > 0] - bottom.value)
+            margin = math.sqrt(max(own**2 + other**2 - 2 * correlation * own * other, 0))
+            ratio = (top.value + side * margin) / bottom.value
+        return ratio
+
+    return end(-1), end(1)

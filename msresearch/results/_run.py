@@ -1,0 +1,370 @@
+"""What `sample` returns, and the questions that its counts can answer."""
+
+from __future__ import annotations
+
+import dataclasses
+import html
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from msresearch._boards import UNDECIDED, Boards
+from msresearch._checks import as_bounds, as_integers, as_metric_name
+from msresearch.generation._ensemble import Ensemble
+from msresearch.results import _pairs
+from msresearch.results._code import formula_of, keywords, metrics_code
+from msresearch.results._description import Description, row_of
+from msresearch.results._distribution import Column, Distribution, Tally
+from msresearch.results._estimate import Estimate
+from msresearch.results._shares import range_text
+from msresearch.results._source import Source
+from msresearch.results._tables import Extremes, Sums, Table, table_of
+
+_EXTREMES = list(Extremes._fields)
+
+
+class UnknownMetricError(KeyError, ValueError):
+    """A run was asked for a metric that it did not count."""
+
+    __str__ = ValueError.__str__
+
+
+class Contents(NamedTuple):
+    """What a run knows of its metrics."""
+
+    columns: dict[str, Column]
+    tables: dict[tuple[str, ...], Table]
+    tallies: dict[str, Sums]
+    extremes: dict[str, Extremes]
+    call: str  # The call of `sample` up to its metrics, while the run is just what that gave.
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Run:
+    """The counts of boards 0 to n - 1 of one ensemble under one seed. `ms.sample` makes it.
+
+    `run[metric]` gives a `Distribution`, or a `Tally` for a metric that is a vector.
+
+    Attributes
+    ----------
+    ensemble, n, seed, metrics, joint
+        What was sampled. A seed that was drawn fresh is recorded here.
+    source, code
+        The record of where the counts came from, and the call that gives them again.
+    file
+        The stored CSV, or None.
+
+    Examples
+    --------
+    >>> import msresearch as ms
+    >>> run = ms.load("expert")
+    >>> print(f"{run.where(openings=(20, None))['bbbv'].probability(high=120):.4g}")
+    0.003985
+    """
+
+    ensemble: Ensemble
+    joint: bool
+    source: Source
+    file: Path | None
+    _contents: Contents
+
+    @property
+    def n(self) -> int:
+        """The number of boards."""
+        return self.source.n or 0
+
+    @property
+    def seed(self) -> int:
+        """The seed."""
+        return self.source.seed or 0
+
+    @property
+    def code(self) -> str:
+        """A Python expression that computes the run again."""
+        return self.source.code
+
+    @property
+    def metrics(self) -> tuple[str, ...]:
+        """The names of the metrics."""
+        return tuple(self._contents.columns)
+
+    @property
+    def counts(self) -> pd.DataFrame:
+        """One column per metric, then "count"; without `joint`, the columns metric, value, count.
+
+        Each row stands for `count` boards. pandas' own `mean` and `corr` ignore that, so use the
+        methods of the run. A solver's metric is -1 for boards that passed its work limit.
+        """
+        tables = self._contents.tables
+        if self.joint and tables:
+            ((names, table),) = tables.items()
+            return pd.DataFrame(np.vstack(table).T, columns=[*names, "count"])
+        rows = [(name, *row) for (name,), t in tables.items() for row in np.vstack(t).T.tolist()]
+        return pd.DataFrame(rows, columns=["metric", "value", "count"])
+
+    @property
+    def extremes(self) -> pd.DataFrame:
+        """Each metric's lowest and highest value, and the first index that has it."""
+        found = self._contents.extremes
+        rows = {name: found[name] for name in self.metrics if name in found}
+        return pd.DataFrame(list(rows.values()), list(rows), _EXTREMES)
+
+    def lowest(self, metric: str = "bbbv") -> Boards:
+        """Deal again the first board with the lowest value of `metric`, a name."""
+        return self._deal(metric, "lowest_index")
+
+    def highest(self, metric: str = "bbbv") -> Boards:
+        """Deal again the first board with the highest value of `metric`, a name."""
+        return self._deal(metric, "highest_index")
+
+    def where(self, conditions: Mapping[str, Any] | None = None, /, **more: Any) -> Run:
+        """Give the run of those boards that meet every condition. It has no tallies.
+
+        Parameters
+        ----------
+        conditions, **more
+            For a metric, one value or (low, high). Both ends are included, and either may be
+            None. The dict is for names such as "won:best", which cannot be keywords.
+
+        Examples
+        --------
+        >>> import msresearch as ms
+        >>> ms.sample("beginner", 1000, seed=1).where(openings=1, bbbv=(None, 10)).n
+        32
+        """
+        wanted = {name: _as_range(name, x) for name, x in {**(conditions or {}), **more}.items()}
+        names, table = self._joint_table(*wanted)
+        kept = np.ones(len(table.counts), bool)
+        for name, (low, high) in wanted.items():
+            values = table.values[names.index(name)]
+            kept &= (low <= values) & (values <= high)
+        given = " and ".join(range_text(name, *ends) for name, ends in wanted.items())
+        plain = {name: tuple(None if math.isinf(x) else x for x in v) for name, v in wanted.items()}
+        return self._subset(names, table, kept, given, f".where({keywords(plain, repr)})")
+
+    def decided(self) -> Run:
+        """Give the run of those boards on which no metric passed the solver's work limit."""
+        names, table = self._joint_table()
+        doubtful = [self._contents.columns[name].most is not None for name in names]
+        kept = (table.values[doubtful] != UNDECIDED).all(axis=0)
+        return self._subset(names, table, kept, "every metric decided", ".decided()")
+
+    def derive(self, **functions: Callable[[pd.DataFrame], ArrayLike]) -> Run:
+        """Add metrics that are computed from the others, such as a paired difference.
+
+        Parameters
+        ----------
+        **functions
+            By the new metric's name: a function of a DataFrame with one column per metric, which
+            gives an integer or a bool for each row from that row alone.
+
+        Examples
+        --------
+        >>> import msresearch as ms
+        >>> run = ms.load("expert", metrics="zini").derive(saved=lambda t: t.bbbv - t.zini)
+        >>> round(run["saved"].mean().value)
+        55
+        """
+        run = self
+        for name, function in functions.items():
+            run = run._with_metric(as_metric_name(name, run.metrics), function)
+        return run
+
+    def correlation(self, a: str, b: str) -> Estimate:
+        """Estimate Pearson's correlation of two metrics, over boards.
+
+        Parameters
+        ----------
+        a, b
+            The metrics' names.
+
+        Examples
+        --------
+        >>> import msresearch as ms
+        >>> print(f"{ms.load('expert').correlation('bbbv', 'openings'):.3f}")
+        -0.168
+        """
+        pairs = self._pairs(a, b)
+        for name, values in zip((a, b), pairs.values, strict=True):
+            if values.min() == values.max():
+                raise ValueError(f"{name} is the same on all {self.n:,} boards: no correlation")
+        call, name = f".correlation({a!r}, {b!r})", f"the correlation of {a} with {b}"
+        return Estimate(*_pairs.correlation(pairs), **self.source._then(call, name=name))
+
+    def ratio(self, a: str, b: str) -> Estimate:
+        """Estimate the mean of one metric divided by the mean of another.
+
+        Parameters
+        ----------
+        a, b
+            The metrics' names. The interval is unbounded if the mean of `b` could be 0.
+
+        Examples
+        --------
+        >>> import msresearch as ms
+        >>> print(f"{ms.load('expert', metrics='zini').ratio('zini', 'bbbv'):.2f}")
+        0.68
+        """
+        pairs, top, bottom = self._pairs(a, b), self[a].mean(), self[b].mean()
+        if not bottom.value:
+            raise ValueError(f"the mean of {b} is 0 on these {self.n:,} boards: no ratio")
+        call, name = f".ratio({a!r}, {b!r})", f"the ratio of mean {a} to mean {b}"
+        return Estimate(*_pairs.ratio(pairs, top, bottom), **self.source._then(call, name=name))
+
+    def describe(self) -> pd.DataFrame:
+        """Tabulate each metric but the tallies. `describe().to_latex()` is ready for a paper.
+
+        The columns are the mean with its 95% interval in low and high, sd with its own, the
+        median, the ends of the central 95% of boards, and the extremes seen.
+
+        Examples
+        --------
+        >>> import msresearch as ms
+        >>> ms.load("expert").describe().loc[["bbbv"], ["median", "2.5%", "97.5%"]]
+                median  2.5%  97.5%
+        metric
+        bbbv       173   137    213
+        """
+        rows = {each.name: row_of(each) for each in self._distributions()}
+        table = Description(list(rows.values()), pd.Index(list(rows), name="metric"))
+        table.source = Source(**self.source._then(".describe()"))
+        return table
+
+    def __getitem__(self, name: str) -> Any:
+        columns, tables, tallies, _, call = self._contents
+        if name not in columns:
+            raise UnknownMetricError(f"no metric {name!r}; this run has {', '.join(self.metrics)}")
+        column, about = columns[name], self.source._then(f"[{name!r}]")
+        if call:  # Counting this metric alone gives the same counts.
+            key = column.code if column.code.startswith("'") else repr(name)
+            alone = key if key == column.code else metrics_code({name: column})
+            about["code"] = alone and f"{call}, metrics={alone})[{key}]"
+        if tally := tallies.get(name):
+            sums, squares = map(tuple, tally.totals.tolist())
+            return Tally(name, sums, squares, self.n, tally.undecided, source=Source(**about))
+        names, table = next(item for item in tables.items() if name in item[0])
+        values, counts = table_of(table.values[[names.index(name)]], table.counts)
+        found = dict(zip(values[0].tolist(), counts.tolist(), strict=True))
+        undecided = 0 if column.most is None else found.pop(UNDECIDED, 0)
+        return Distribution(
+            name, found, undecided=undecided, _source=Source(**about), _column=column
+        )
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.metrics)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Run) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __repr__(self) -> str:
+        return self._title() + (f"\n{self._summary().to_string()}" if self._contents.tables else "")
+
+    def _repr_html_(self) -> str:
+        return f"<p>{html.escape(self._title())}</p>{self._summary().to_html(border=0)}"
+
+    def _key(self) -> tuple[Any, ...]:
+        tables = {(key, np.vstack(t).tobytes()) for key, t in self._contents.tables.items()}
+        tallies = {self[name] for name in self._contents.tallies}
+        return self.source, self.metrics, self.joint, frozenset(tables | tallies)
+
+    def _metrics_code(self, names: tuple[str, ...]) -> str:
+        return metrics_code({name: self._contents.columns[name] for name in names or self.metrics})
+
+    def _distributions(self) -> list[Distribution]:
+        return [self[name] for name in self.metrics if name not in self._contents.tallies]
+
+    def _title(self) -> str:
+        rule = " (no first-click rule)" if self.ensemble.first_click == "none" else ""
+        notes = [self.source.given and f"given {self.source.given}", self.source.caveat]
+        notes += [f"tally {name}" for name in self._contents.tallies]
+        title = f"Run of {self.n:,} boards of {self.ensemble}{rule}, seed {self.seed}"
+        return "; ".join([title, *filter(None, notes)])
+
+    def _summary(self) -> pd.DataFrame:
+        rows = {each.name: each._summary() for each in self._distributions()}
+        return pd.DataFrame(list(rows.values()), list(rows), dtype=object).fillna("")
+
+    def _deal(self, metric: str, end: str) -> Boards:
+        from msresearch.generation._deal import generate
+
+        if metric not in self._contents.extremes:
+            raise ValueError(
+                f"no record board for {metric!r}, only for {list(self.extremes.index)}; "
+                "tallies, derived metrics and the results of where keep none"
+            )
+        index = getattr(self._contents.extremes[metric], end)
+        return generate(self.ensemble, seed=self.seed, offset=index)
+
+    def _joint_table(self, *needed: str) -> tuple[tuple[str, ...], Table]:
+        """Give the table of all the metrics, if it holds these and has every board's values."""
+        for name in needed:
+            if isinstance(found := self[name], Tally):
+                raise ValueError(f"{name} is a tally: only its sums are kept, not each board's")
+            if found.undecided:
+                raise ValueError(
+                    f"{name} is undecided on {found.undecided:,} of {self.n:,} boards, so this has "
+                    "no sure answer; run.decided() gives the run of the others"
+                )
+        if len(self._contents.tables) != 1:
+            raise ValueError(
+                "this needs a joint table of the metrics, but the run counted each one alone, as "
+                "every sweep does; use ms.sample with joint=True"
+            )
+        return next(iter(self._contents.tables.items()))
+
+    def _pairs(self, a: str, b: str) -> Table:
+        names, table = self._joint_table(a, b)
+        return table_of(table.values[[names.index(a), names.index(b)]], table.counts)
+
+    def _subset(
+        self, names: tuple[str, ...], table: Table, kept: Any, given: str, call: str
+    ) -> Run:
+        if not kept.any():
+            raise ValueError(f"none of the {self.n:,} boards has {given}")
+        table = Table(table.values[:, kept], table.counts[kept])
+        given = " and ".join(filter(None, [self.source.given, given]))
+        source = Source(**self.source._then(call, n=int(table.counts.sum()), given=given))
+        columns = {name: self._contents.columns[name] for name in names}
+        contents = Contents(columns, {names: table}, {}, {}, call="")
+        return dataclasses.replace(self, source=source, _contents=contents)
+
+    def _with_metric(self, name: str, function: Callable[[pd.DataFrame], ArrayLike]) -> Run:
+        if not callable(function):
+            raise TypeError(f"{name} must be a function, such as lambda t: t.bbbv - t.zini")
+        names, table = self._joint_table(*self._joint_table()[0])
+
+        def frame(rows: slice = slice(None)) -> pd.DataFrame:
+            return pd.DataFrame(table.values.T[rows], columns=names, copy=True)
+
+        values = as_integers(function(frame()), name, len(table.counts), "row of counts", ndim=1)
+        for part in slice(1), slice(-1, None), slice(None, None, -2):
+            if not np.array_equal(function(frame(part)), values[part]):
+                raise ValueError(
+                    f"{name} must depend on each row alone: a row stands for many boards, so the "
+                    "table's own mean or rank would be wrong. Take such a number from the run"
+                )
+        formula = formula_of(function, frame(), values)
+        about = self.source._then(f".derive({keywords({name: formula}, str)})")
+        contents = self._contents._replace(
+            columns=self._contents.columns | {name: Column()},
+            tables={(*names, name): Table(np.vstack([table.values, values]), table.counts)},
+            call="",
+        )
+        source = dataclasses.replace(Source(**about), code=formula and about["code"])
+        return dataclasses.replace(self, joint=True, source=source, _contents=contents)
+
+
+def _as_range(name: str, condition: Any) -> tuple[float, float]:
+    ends = condition if isinstance(condition, tuple | list) else (condition, condition)
+    if len(ends) != 2 or condition is None or isinstance(condition, str):
+        raise TypeError(f"{name} must be one value or (low, high), not {condition!r}")
+    return as_bounds(*(int(end) if isinstance(end, np.bool_) else end for end in ends))

@@ -1,0 +1,98 @@
+"""Fits, judged on curves whose answers are known."""
+
+import numpy as np
+import pytest
+from scipy import special
+
+import msresearch as ms
+from msresearch.fit import _bootstrap
+
+X = np.linspace(0, 1, 11)
+
+
+def noisy(values, error, seed=0):
+    values = np.random.default_rng(seed).normal(values, error)
+    errors = 1.96 * np.broadcast_to(error, values.shape)
+    return [ms.Estimate(y, y - e, y + e) for y, e in zip(values, errors, strict=True)]
+
+
+def scaled(seed, error=0.004):
+    sizes = np.repeat([16, 32, 64, 128, 256], 7)
+    u = np.tile(np.linspace(-1.2, 1.2, 7), 5)
+    shares = special.ndtr(0.3 - u + 0.1 * u * u + 2 / sizes + 20 / sizes**2)
+    return 0.4 + u * sizes**-0.75 / 4, noisy(shares, error, seed), sizes
+
+
+FITS = {
+    "crossing": (
+        lambda s: ms.fit.crossing(X, noisy(np.exp(-3 * X), 0.01, s), 0.3),
+        -np.log(0.3) / 3,
+    ),
+    "sharp crossing": (
+        lambda s: ms.fit.crossing(X, noisy(special.expit(12 * X - 5), 1e-3, s)),
+        5 / 12,
+    ),
+    "peak": (lambda s: ms.fit.peak(X, noisy(X * np.exp(-2.3 * X), 1e-3, s)), 1 / 2.3),
+    "exact peak": (lambda s: ms.fit.peak(X, noisy(X * np.exp(-2.3 * X), 1e-9, s)), 1 / 2.3),
+    "power law": (
+        lambda s: ms.fit.power_law(
+            x := 2.0 ** np.arange(2, 9), noisy(x**-0.5 + x**-2.5, 0.01 * x**-0.5, s)
+        ),
+        -0.5,
+    ),
+    "threshold": (lambda s: ms.fit.threshold(*scaled(s)), 0.4),
+    "nu": (lambda s: ms.fit.threshold(*scaled(s), level=special.ndtr(0.3)).nu, 4 / 3),
+}
+
+
+@pytest.mark.parametrize("name", FITS)
+def test_a_fitted_interval_covers_the_truth_and_is_not_idly_wide(name, monkeypatch):
+    monkeypatch.setattr(_bootstrap, "_RESAMPLES", 80)
+    fit, truth = FITS[name]
+    fits = [fit(seed) for seed in range(30)]
+    assert sum(each.low <= truth <= each.high for each in fits) >= 26
+    assert np.median([each.high - each.low for each in fits]) < 0.12 * abs(truth)
+
+
+def test_the_interval_holds_what_the_neighbouring_windows_give():
+    found = FITS["exact peak"][0](0)
+    at = found.windows.value.tolist().index(found.value)
+    near = found.windows.value.iloc[at - 1 : at + 2]
+    assert found.window_shift == (near - found.value).abs().max() > 1e-4
+    assert near.between(found.low - 1e-12, found.high + 1e-12).all() and found.method == "fitted"
+
+
+def test_the_code_of_a_fit_gives_it_again():
+    runs = ms.sweep([f"12x12/{mines}" for mines in range(6, 36, 2)], 1000, seed=1, metrics="spans")
+    by_mines = ms.fit.crossing(range(6, 36, 2), runs.means("spans"))
+    for found in ms.fit.crossing(runs, "spans"), by_mines:
+        assert eval(found.code, {"ms": ms}) == found
+        assert found.seed == 1 and found.n == 1000 * int(
+            found.windows.index[found.windows.value == found.value][0].split()[0]
+        )
+
+
+@pytest.mark.parametrize(
+    ("fit", "cause"),
+    [
+        (lambda: ms.fit.crossing(X, noisy(X, 0.01), 2), "crosses 2 nowhere"),
+        (lambda: ms.fit.crossing(X, noisy(X, 5)), "nowhere"),
+        (lambda: ms.fit.crossing(X, noisy(np.sin(7 * X), 0.01)), "3 times"),
+        (lambda: ms.fit.peak(X, noisy(X, 0.01)), "no clear peak"),
+        (lambda: ms.fit.peak([1, 2], noisy([1, 2], 0.1)), "at least 3 points"),
+        (lambda: ms.fit.power_law([1, 2], noisy([-1, -2], 0.1)), "above 0"),
+        (
+            lambda: ms.fit.threshold(scaled(0)[0], noisy([0.5] * 35, 0.01), scaled(0)[2]),
+            "sharpen|noisy",
+        ),
+    ],
+)
+def test_data_that_cannot_give_a_fit_fail_in_words(fit, cause):
+    with pytest.raises(ms.fit.FitError, match=cause):
+        fit()
+
+
+def test_points_from_the_same_boards_are_refused():
+    d = ms.sample("easy", 100, seed=1)["bbbv"]
+    with pytest.raises(ValueError, match="same boards"):
+        ms.fit.crossing([10, 20], [d.probability(high=10), d.probability(high=20)])

@@ -1,0 +1,55 @@
+import shutil
+
+import pytest
+
+import msresearch as ms
+
+
+@pytest.fixture
+def store(tmp_path):
+    ms.sample("easy", 100, seed=1, store=tmp_path)
+    ms.sample("easy", 50, seed=2, metrics=["bbbv", "zini"], store=tmp_path)
+    ms.sweep(["easy", "5x5/3"], 70, seed=3, metrics="holes", store=tmp_path)
+    ms.exact.distribution("4x4/3", store=tmp_path)
+    return tmp_path
+
+
+def test_stored_lists_one_row_per_run(store):
+    table = ms.stored(store)
+    assert list(table) == ["name", "kind", "ensemble", "metrics", "n", "seed"]
+    assert sorted(table.n) == [50, 70, 70, 100, 560]
+
+
+def test_an_ensemble_gives_its_largest_run_that_holds_the_metrics(store):
+    assert ms.load("easy", store=store) == ms.sample("easy", 100, seed=1)
+    assert ms.load("easy", metrics="zini", store=store).seed == 2
+    assert ms.load("5x5/3", store=store).n == 70
+    assert ms.load("4x4/3", kind="exact", store=store).n == 560
+
+
+def test_a_result_opens_by_its_name_or_any_of_its_files_even_if_renamed(store):
+    run = ms.load("easy", store=store)
+    for what in run.file, str(run.file.with_suffix(".json")), run.file.stem:
+        assert ms.load(what, store=store) == run
+    for suffix in ".csv", ".json":
+        shutil.move(run.file.with_suffix(suffix), store / f"mine{suffix}")
+    assert ms.load("easy", store=store) == ms.load(store / "mine.csv") == run
+
+
+def test_the_shipped_billion_is_what_expert_stands_for():
+    run = ms.load("expert")
+    assert (run.n, run.seed, str(run.ensemble)) == (10**9, 2026, "30x16/99")
+
+
+@pytest.mark.parametrize(
+    ("what", "options", "cause"),
+    [
+        ("expert", {}, "no stored result"),
+        ("easy", {"metrics": "islands"}, "those stored hold"),
+        ("easy", {"kind": "tail"}, "did you mean 'tails'"),
+        ("absent.csv", {}, "No such stored result"),
+    ],
+)
+def test_what_is_not_there_is_named(store, what, options, cause):
+    with pytest.raises((ValueError, FileNotFoundError), match=cause):
+        ms.load(what, store=store, **options)
