@@ -190,7 +190,7 @@ def test_more_chains_continue_from_fewer(tmp_path, monkeypatch):
 
 def test_an_estimate_of_chains_that_have_not_mixed_says_so():
     with pytest.warns(RuntimeWarning):
-        share = tails(**SMALL | {"steps": 300}).probability(high=12)
+        share = tails(**SMALL | {"steps": 300}).mean()
     assert all("not mixed" in text for text in (str(share), repr(share), ms.cite(share)))
 
 

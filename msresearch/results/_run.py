@@ -291,7 +291,8 @@ class Run:
 
     def _summary(self) -> pd.DataFrame:
         rows = {each.name: each._summary() for each in self._distributions()}
-        return pd.DataFrame(list(rows.values()), list(rows), dtype=object).fillna("")
+        blank = {key: "" for row in rows.values() for key in row}
+        return pd.DataFrame([blank | row for row in rows.values()], list(rows), dtype=object)
 
     def _deal(self, metric: str, end: str) -> Boards:
         from msresearch.generation._deal import generate
