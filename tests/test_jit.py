@@ -7,6 +7,7 @@ import numba
 import pytest
 
 from msresearch._kernels import jit as _jit
+from msresearch._kernels import pacing
 
 
 @pytest.fixture
@@ -15,7 +16,8 @@ def answer_and_cache_hits(tmp_path):
     package = tmp_path / "msresearch"
     (package / "_kernels").mkdir(parents=True)
     (package / "__init__.py").touch()
-    shutil.copy(_jit.__file__, package / "_kernels")
+    for module in _jit, pacing:
+        shutil.copy(module.__file__, package / "_kernels")
     imports = "from msresearch._kernels.jit import inline, kernel\n"
     (package / "outer.py").write_text(
         f"{imports}from msresearch.inner import number\n@kernel\ndef answer(): return number()\n"

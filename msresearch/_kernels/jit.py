@@ -3,13 +3,22 @@
 import contextlib
 import functools
 import hashlib
+import multiprocessing
 import re
+import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numba
+from numba.core import event
 
+from msresearch._kernels.pacing import is_watched
+
+_PATIENT_SECONDS = 2
+_KNOWN_NUMBAS = (0, 61), (0, 68)  # The first and the last on which `_helper_pipeline` was tried.
 _ROOT = Path(__file__).parents[2]
 _PACKAGE_IMPORT = re.compile(r"^from (msresearch[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _FOR_KERNELS_ONLY: dict[str, Any] = {
@@ -20,16 +29,22 @@ _FOR_KERNELS_ONLY: dict[str, Any] = {
 }
 
 
-def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+def kernel(function: Callable[..., Any], allocates: bool = True) -> Callable[..., Any]:
     """Compile a function on its first call, and keep the machine code for later processes.
 
     It may return an array, but no tuple of them: numba can crash on Ctrl-C while it builds one.
     """
-    compiled: Any = numba.njit(function, nogil=True, error_model="numpy")
+    options: Any = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": allocates}
+    compiled: Any = numba.njit(function, nogil=True, **options)
     # With no writable folder, or a numba whose private parts have moved, each process compiles.
     with contextlib.suppress(RuntimeError, ImportError, AttributeError, TypeError):
         compiled._cache = _cache_class()(function)
     return compiled
+
+
+def filling_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile a kernel that only fills the arrays that it is given. It counts no references."""
+    return kernel(function, allocates=False)
 
 
 def inline(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -37,17 +52,71 @@ def inline(function: Callable[..., Any]) -> Callable[..., Any]:
 
     It may not allocate or return an array: in exchange, no references are counted in hot loops.
     """
-    return numba.njit(function, forceinline=True, **_FOR_KERNELS_ONLY)
+    return numba.njit(function, forceinline=True, **_FOR_KERNELS_ONLY, **_helper_pipeline())
 
 
 def routine(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile like `inline`, but as one copy that its callers share: quicker to compile."""
-    return numba.njit(function, **_FOR_KERNELS_ONLY)
+    return numba.njit(function, **_FOR_KERNELS_ONLY, **_helper_pipeline())
 
 
 def intrinsic(function: Callable[..., Any]) -> Callable[..., Any]:
     """Define an operation for kernels by the LLVM instructions that it stands for."""
     return numba.extending.intrinsic(function)
+
+
+@functools.cache
+def _helper_pipeline() -> dict[str, type]:
+    """Keep numba from optimising a helper and making its machine code, which nothing would run.
+
+    The kernel that calls the helper does both again. Leaving them out halves the time to compile.
+    """
+    if not _KNOWN_NUMBAS[0] <= numba.version_info.short <= _KNOWN_NUMBAS[1]:
+        return {}
+    from numba.core.codegen import JITCodeLibrary
+    from numba.core.compiler import Compiler
+
+    class Unfinished(JITCodeLibrary):
+        codegen: Any = SimpleNamespace(set_env=lambda *_: None)
+
+        def _optimize_final_module(self) -> None:
+            pass
+
+        def _finalize_final_module(self) -> None:
+            self._finalize_dynamic_globals()
+            self._finalized = True
+
+    class Helper(Compiler):
+        def compile_extra(self, function: Any) -> Any:
+            self.state.library = Unfinished(self.state.targetctx.codegen(), function.__qualname__)
+            return super().compile_extra(function)
+
+    return {"pipeline_class": Helper}
+
+
+class _Notice(event.Listener):
+    """Says once that the package is compiling, when that has taken long and someone is waiting."""
+
+    depth, seconds, last = 0, 0.0, 0.0
+
+    def on_start(self, compiling: Any) -> None:
+        self._add_time(compiling, 1)
+
+    def on_end(self, compiling: Any) -> None:
+        self._add_time(compiling, -1)
+
+    def _add_time(self, compiling: Any, step: int) -> None:
+        if not str(compiling.data["dispatcher"].py_func.__module__).startswith("msresearch."):
+            return
+        before, now = self.seconds, time.monotonic()
+        self.seconds += (now - self.last) * bool(self.depth)
+        self.depth, self.last = self.depth + step, now
+        is_due = before < _PATIENT_SECONDS <= self.seconds
+        if is_due and is_watched() and not multiprocessing.parent_process():
+            print("msresearch is compiling. This happens only on first use.", file=sys.stderr)
+
+
+event.register("numba:compile", _Notice())
 
 
 @functools.cache

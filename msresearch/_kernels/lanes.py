@@ -1,24 +1,26 @@
-"""Lanes: a value inside a kernel that holds one word for each of eight boards.
+"""Lanes: a value inside a kernel that holds one word for each of several boards.
 
-Arithmetic, bitwise operators and comparisons act on all lanes at once, as on a NumPy array of
-length eight, and a plain integer stands for itself in every lane. LLVM turns each operation into
+Arithmetic, bitwise operators and `>` act on all lanes at once, as on a NumPy array of
+length LANES, and a plain integer stands for itself in every lane. LLVM turns each operation into
 the vector instructions that the processor has, so results are the same on every machine.
-A comparison is signed, and gives a mask: all ones in the lanes where it holds.
+The comparison is signed, and gives a mask: all ones in the lanes where it holds.
 """
 
 import operator
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
-from numba import types
+from llvmlite import binding, ir
+from numba import config, types
 from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
 from msresearch._kernels.jit import intrinsic
 
-LANES = 8
+# Lanes of 64 bits, or twice as many of 32, fill two vector registers: one works while the other waits.
+_FEATURES = config.CPU_FEATURES or ("" if config.CPU_NAME else binding.get_host_cpu_features().flatten())
+LANES = 16 if "+avx512vpopcntdq" in _FEATURES else 8
 
 Lanes = Any  # For annotations: lanes exist only inside kernels.
 
@@ -29,8 +31,8 @@ class _LanesType(types.Type):
         super().__init__(name=f"Lanes({bits})")
 
 
-def _vector(bits: int, length: int = LANES) -> ir.VectorType:
-    return ir.VectorType(ir.IntType(bits), length)
+def _vector(bits: int) -> ir.VectorType:
+    return ir.VectorType(ir.IntType(bits), LANES * 64 // bits)
 
 
 @register_model(_LanesType)
@@ -44,7 +46,7 @@ def _as_vector(context: Any, builder: Any, value: Any, kind: Any, bits: int) -> 
         return value
     word = context.cast(builder, value, kind, types.Integer.from_bitwidth(bits, signed=False))
     first = builder.insert_element(_vector(bits)(None), word, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, _vector(32)(None))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), first.type.count)(None))
 
 
 def _define(instruction: Callable[[Any, Any, Any], Any], *python_operators: Any) -> None:
@@ -66,8 +68,9 @@ def _define(instruction: Callable[[Any, Any, Any], Any], *python_operators: Any)
         lower_builtin(symbol, _LanesType, types.Any)(build)
 
 
-def _comparison(symbol: str) -> Callable[[Any, Any, Any], Any]:
-    return lambda builder, a, b: builder.sext(builder.icmp_signed(symbol, a, b), a.type)
+def _below_zero(builder: Any, vector: Any) -> Any:
+    """Copy the sign to every bit. LLVM would narrow a true comparison, and widen it at each use."""
+    return builder.ashr(vector, vector.type([vector.type.element.width - 1] * vector.type.count))
 
 
 _define(ir.IRBuilder.add, operator.add, operator.iadd)
@@ -77,8 +80,8 @@ _define(ir.IRBuilder.or_, operator.or_, operator.ior)
 _define(ir.IRBuilder.xor, operator.xor, operator.ixor)
 _define(ir.IRBuilder.shl, operator.lshift)
 _define(ir.IRBuilder.lshr, operator.rshift)
-_define(_comparison("<="), operator.le)
-_define(_comparison(">"), operator.gt)
+_define(lambda builder, a, b: _below_zero(builder, builder.sub(b, a)), operator.gt)
+_define(ir.IRBuilder.mul, operator.mul)
 
 
 @infer_global(operator.invert)
@@ -107,7 +110,7 @@ def _call(builder: Any, name: str, result: Any, vector: Any) -> Any:
 
 @intrinsic
 def load(_: Any, array: Any, row: Any) -> Any:
-    """Read `array[row]`, of an array of shape (rows, LANES)."""
+    """Read `array[row]`, of an array of shape (rows, lanes)."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(_row_pointer(context, builder, signature, args), align=1)
@@ -117,7 +120,7 @@ def load(_: Any, array: Any, row: Any) -> Any:
 
 @intrinsic
 def store(_: Any, array: Any, row: Any, lanes: Any) -> Any:
-    """Write `array[row]`, of an array of shape (rows, LANES)."""
+    """Write `array[row]`, of an array of shape (rows, lanes)."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
         builder.store(args[2], _row_pointer(context, builder, signature, args), align=1)
@@ -136,9 +139,24 @@ def repeated(_: Any, word: Any) -> Any:
 
 
 @intrinsic
-def low_halves(_: Any, lanes: Any) -> Any:
-    """Narrow 64-bit lanes to their low 32 bits."""
-    return _LanesType(32)(lanes), lambda _c, builder, _s, args: builder.trunc(args[0], _vector(32))
+def low_halves(_: Any, first: Any, second: Any) -> Any:
+    """Join the low 32 bits of two sets of 64-bit lanes."""
+
+    def build(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        halves = (builder.bitcast(each, _vector(32)) for each in args)
+        return builder.shuffle_vector(*halves, _vector(32)(list(range(0, 4 * LANES, 2))))
+
+    return _LanesType(32)(first, second), build
+
+
+@intrinsic
+def choose(_: Any, mask: Any, if_set: Any, if_clear: Any) -> Any:
+    """Take each lane from one of two values, by a mask."""
+
+    def build(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.select(builder.icmp_signed("<", args[0], args[0].type(None)), *args[1:])
+
+    return mask(mask, mask, mask), build
 
 
 @intrinsic
@@ -152,7 +170,7 @@ def byte_popcounts(_: Any, lanes: Any) -> Any:
     """Count the set bits of each byte of each lane, which is cheaper. Sums of 31 still fit."""
 
     def build(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        as_bytes = builder.bitcast(args[0], _vector(8, LANES * lanes.bits // 8))
+        as_bytes = builder.bitcast(args[0], _vector(8))
         return builder.bitcast(_call(builder, "ctpop", as_bytes.type, as_bytes), args[0].type)
 
     return lanes(lanes), build

@@ -1,6 +1,8 @@
 """Long work in short slices, since Python hears Ctrl-C only between calls of a kernel."""
 
 import concurrent.futures
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -11,6 +13,12 @@ _MOST_GROWTH = 4
 _LARGE_BOARD = 2**12  # With more cells than this, one board alone may take seconds.
 
 _of_thread = threading.local()
+
+
+def is_watched() -> bool:
+    """Tell whether someone at a terminal or in a notebook wants to hear of slow work."""
+    has_reader = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    return has_reader and os.environ.get("MSRESEARCH_PROGRESS") != "0"
 
 
 class Cancellation:

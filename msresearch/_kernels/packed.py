@@ -14,7 +14,7 @@ from numba import types
 
 from msresearch._boards import Boards, Integers
 from msresearch._kernels.bits import WORD_BITS, ZERO, Words, bit, low_bits
-from msresearch._kernels.jit import intrinsic, kernel
+from msresearch._kernels.jit import intrinsic, filling_kernel
 from msresearch._kernels.lanes import LANES
 
 _CACHE_LINE_WORDS = 8
@@ -22,6 +22,11 @@ _CACHE_LINE_WORDS = 8
 # Large enough to hide Python's overhead, small enough to stay in the processor's cache.
 _CHUNK_CELLS = 2**24
 _CHUNK_BOARDS = 2**16
+_MOST_CELLS = 2**28  # Even if that leaves lanes idle.
+
+# glibc gives freed memory back to the system unless it has once freed a larger block. Without
+# this one, every chunk would fault in its pages anew, which adds a quarter to the time of sampling.
+np.empty(_CHUNK_CELLS, np.uint8)
 
 
 class Packed(NamedTuple):
@@ -35,7 +40,8 @@ class Packed(NamedTuple):
 
 def chunks(cells: int, first: int, stop: int) -> Iterator[tuple[int, int]]:
     """Cut a range of boards, each of so many cells, into pieces that are worked on at once."""
-    size = min(max(_CHUNK_CELLS // max(cells, 1) // LANES, 1) * LANES, _CHUNK_BOARDS)
+    size = max(_CHUNK_CELLS // max(cells, 1) // LANES, 1) * LANES
+    size = min(size, _CHUNK_BOARDS, _MOST_CELLS // max(cells, 1))
     return ((at, min(at + size, stop)) for at in range(first, stop, size))
 
 
@@ -77,7 +83,7 @@ def pick(packed: Packed, positions: Integers) -> Boards:
     return cells.view(bool).reshape(-1, packed.rows, packed.cols)
 
 
-@kernel
+@filling_kernel
 def _pack(flat: Boards, cells: int, words: Words) -> None:
     for board in range(flat.size // cells):
         for w in range(words.shape[1]):
@@ -91,7 +97,7 @@ def _pack(flat: Boards, cells: int, words: Words) -> None:
             words[board // LANES, w, board % LANES] = word & low_bits(cells - w * WORD_BITS)
 
 
-@kernel
+@filling_kernel
 def _unpack(words: Words, cells: int, flat: Boards) -> None:
     for board in range(flat.size // cells):
         for w in range(words.shape[1]):

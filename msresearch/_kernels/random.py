@@ -12,6 +12,8 @@ from msresearch._kernels.jit import inline
 STATE_WORDS = 4
 WARM_UP = 12  # Outputs dropped after seeding, as in PractRand and NumPy.
 
+State = tuple[Word, Word, Word, Word]
+
 _GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -38,20 +40,19 @@ def sfc64(a: Word, b: Word, c: Word, counter: Word) -> tuple[Word, Word, Word, W
 
 
 @inline
-def key_stream(state: Words, key: Words, index: int, attempt: int) -> None:
-    """Set a state that no other key, index or attempt shares. It still needs its warm-up."""
-    state[0] = mix(key[0] + np.uint64(index) * _GOLDEN_GAMMA)
-    state[1] = key[1] + np.uint64(attempt) * _GOLDEN_GAMMA
-    state[2] = key[2]
-    state[3] = ONE
+def first_state(k0: Word, k1: Word, k2: Word, one: Word, index: Word, attempt: Word) -> State:
+    """Give a state that no other key, index or attempt shares. Words may be lanes of words."""
+    a, b, c, counter = mix(k0 + index * _GOLDEN_GAMMA), k1 + attempt * _GOLDEN_GAMMA, k2, one
+    for _ in range(WARM_UP):
+        _output, a, b, c, counter = sfc64(a, b, c, counter)
+    return a, b, c, counter
 
 
 @inline
 def start_stream(state: Words, key: Words, index: int, attempt: int) -> None:
     """Make `state`, an array of STATE_WORDS, the stream of one board."""
-    key_stream(state, key, index, attempt)
-    for _ in range(WARM_UP):
-        next_word(state)
+    words = first_state(key[0], key[1], key[2], ONE, np.uint64(index), np.uint64(attempt))
+    state[0], state[1], state[2], state[3] = words
 
 
 @inline

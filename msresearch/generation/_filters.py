@@ -12,7 +12,7 @@ from msresearch._kernels.seeds import stream_key
 from msresearch.generation._ensemble import Ensemble
 from msresearch.generation._first_click import MOST_SHOWN_BY_LOW, move_as_windows_does, neighbours
 from msresearch.generation._placements import Symmetric
-from msresearch.metrics._census import census, goes_side_by_side
+from msresearch.metrics._census import census
 from msresearch.solver._batch import solve_boards
 from msresearch.solver._names import WorkLimitError
 from msresearch.solver._repair import repair_boards
@@ -25,7 +25,7 @@ _REPAIRED_CELLS = 2**16
 _LEAST_CELLS = 256
 _CHEAP_REPAIR_CELLS = 1024
 _LEAST_TRIES = 3
-_WIDE_COST = 8
+_LARGE_CELLS, _LARGE_COST = 1024, 8  # A large board can have many holes, which are slow to count.
 
 _ROUND_CELLS = 2**23
 _MOST_SHOWN = {"safe": 8, "low": MOST_SHOWN_BY_LOW, "opening": 0}  # At a safe start, by rule.
@@ -40,11 +40,9 @@ def place(ensemble: Ensemble, key: Words, indices: Integers, attempts: Integers)
     """Deal one attempt at each board, before any filter."""
     draws = key, indices, attempts
     packed = ensemble.placement._deal(ensemble.level, ensemble.first_click, ensemble.start, draws)
-    if ensemble.first_click != "windows":
-        return packed
-    boards = unpack(packed)
-    move_as_windows_does(boards, ensemble.start)
-    return pack(boards)
+    if ensemble.first_click == "windows":
+        move_as_windows_does(packed.words, ensemble.start[0] * packed.cols + ensemble.start[1])
+    return packed
 
 
 def is_filtered(ensemble: Ensemble) -> bool:
@@ -105,7 +103,7 @@ def _limits(ensemble: Ensemble) -> tuple[int, int]:
     """Give the most attempts at one board, and the most of them that may reach the solver."""
     level = ensemble.level
     cells = max(level.cells, _LEAST_CELLS)
-    cost = max(ensemble.placement._cost, 1 if goes_side_by_side(*level.shape) else _WIDE_COST)
+    cost = max(ensemble.placement._cost, _LARGE_COST if cells >= _LARGE_CELLS else 1)
     solves = _SOLVED_CELLS // cells
     if ensemble.no_guess == "repair":  # A larger board takes more moves, and each move costs more.
         solves = _REPAIRED_CELLS // cells // max(cells // _CHEAP_REPAIR_CELLS, 1)

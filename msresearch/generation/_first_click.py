@@ -1,6 +1,7 @@
 """What the first-click rules ask of a board."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from msresearch._boards import Boards, Cell
 from msresearch._level import Level
@@ -41,9 +42,14 @@ def check_room(level: Level, first_click: str, start: Cell) -> None:
         )
 
 
-def move_as_windows_does(boards: Boards, start: Cell) -> None:
-    """Move a mine under the start to the first free cell in reading order, in place."""
-    hit = np.flatnonzero(boards[:, start[0], start[1]])
-    cells = boards.reshape(len(boards), -1)
-    cells[hit, cells[hit].argmin(axis=1)] = True
-    boards[hit, start[0], start[1]] = False
+def move_as_windows_does(words: NDArray[np.uint64], start: int) -> None:
+    """On packed boards, move a mine under the start to the first free cell in reading order."""
+    under = words[:, start // 64] & np.uint64(1 << start % 64)
+    waiting = under != 0
+    for w in range(words.shape[1]):
+        # Adding 1 carries up to the lowest free cell, and gives 0 if there is none.
+        carried = words[:, w] + waiting
+        words[:, w] |= carried
+        if not (waiting := waiting & (carried == 0)).any():
+            break
+    words[:, start // 64] ^= under

@@ -1,8 +1,9 @@
 """Openings, isolated cells and holes of packed boards: the hot path of 3BV.
 
-Boards up to 32 wide go eight at a time, one row per lane. Their openings are the Euler number of
-the zeros, which is a local count, plus the holes. A flood from the border proves that nearly
-every board has no hole; the few others, and all wider boards, are labelled one by one.
+Boards go side by side, one row per lane, in strips of 32 columns. Their openings are the Euler
+number of the zeros, which is a local count, plus the holes. The background is the cells other than
+zeros, and a hole is a piece of it that is cut off from the border. Every piece holds a mine, and a
+flood from the border reaches nearly every mine. The pieces of the few others are followed one by one.
 """
 
 from typing import NamedTuple
@@ -10,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from msresearch._kernels.bits import WORD_BITS, Words, low_bits
-from msresearch._kernels.jit import inline, kernel
+from msresearch._boards import Integers
+from msresearch._kernels.bits import WORD_BITS, Words
+from msresearch._kernels.jit import inline, filling_kernel, routine
 from msresearch._kernels.lanes import (
     LANES,
     Lanes,
@@ -23,15 +25,20 @@ from msresearch._kernels.lanes import (
     store,
 )
 from msresearch._kernels.packed import Packed, aligned_words
-from msresearch.metrics._planes import BitPlanes, count_cells, label, lay_out, new_planes
+from msresearch.metrics._groups import label_openings
 
 Rows = NDArray[np.uint32]
 Column = NDArray[np.int32]
 
-_MAX_COLS = 32
-_MAX_ROWS = 31  # A byte of a lane sums at most 8 cells from each row.
-_MAX_FLOODS = 2  # Labelling a board is cheaper than flooding its whole group for longer.
-_UNSURE = 1
+_WIDTH = 32
+_OVERLAP = 2  # Whether a cell counts depends on this many columns to each side.
+_STEP = _WIDTH - 2 * _OVERLAP  # From one strip to the next.
+_MAX_ROWS = 2**17  # Over all strips. Larger boards are labelled one at a time, in less memory.
+_ROWS_PER_SUM = 16  # A byte of a lane can count the cells of so many rows.
+# Above so many rows, that is also quicker if most lanes would be idle, or most mines lie in holes.
+_FEW_ROWS, _FEW_BOARDS, _SPARSE = 2**8, 4, 0.11
+_PAIR = 2 * LANES  # The boards of two groups are counted at once.
+_NONE = np.uint32(0)
 
 
 class Census(NamedTuple):
@@ -47,67 +54,81 @@ class Census(NamedTuple):
         return self.openings + self.isolated
 
 
-def goes_side_by_side(rows: int, cols: int) -> bool:
-    """Tell whether boards of this shape take the fast path."""
-    return cols <= _MAX_COLS and rows <= _MAX_ROWS
-
-
 def census(packed: Packed) -> Census:
     """Count the openings, isolated cells and holes of each board."""
     words, n, rows, cols = packed
-    counts = np.empty((3, len(words), LANES), np.int32)
-    if goes_side_by_side(rows, cols):
-        scratch = aligned_words(3, rows + 2, LANES // 2).view(np.uint32)
-        scratch[:] = 0
-        _count_side_by_side(words, cols, scratch, *counts)
-    else:
-        counts[2] = _UNSURE
-    result = Census(*counts.reshape(3, len(words) * LANES)[:, :n])
-    _label_the_unsure(words, new_planes(rows, cols), *result)
-    return result
+    size = (max(cols - _WIDTH - 1, -1) // _STEP + 2) * (rows + 2)
+    if size > _MAX_ROWS or (size > _FEW_ROWS and (n < _FEW_BOARDS or _is_sparse(packed))):
+        return Census(*label_openings(packed))
+    # Each plane has the strips one below another, and each strip lies between two empty rows.
+    planes = aligned_words(4, size, LANES).view(np.uint32)
+    planes.reshape(-1, rows + 2, _PAIR)[:, :: rows + 1] = 0
+    counts = np.zeros((3, -(-n // _PAIR), _PAIR), np.int32)
+    _count(words, rows, cols, *planes, np.empty(_WIDTH // 2 * size, np.int64), *counts)
+    counts[0] += counts[2]
+    return Census(*counts.reshape(3, counts[0].size)[:, :n])
 
 
-@kernel
-def _label_the_unsure(
-    words: Words, planes: BitPlanes, openings: Column, isolated: Column, holes: Column
+def _is_sparse(packed: Packed) -> bool:
+    return bool(np.bitwise_count(packed.words[0, :, 0]).mean() < _SPARSE * WORD_BITS)
+
+
+@filling_kernel
+def _count(
+    words: Words,
+    rows: int,
+    cols: int,
+    mines: Rows,
+    zeros: Rows,
+    reached: Rows,
+    missed: Rows,
+    stack: Integers,
+    euler: Column,
+    isolated: Column,
+    holes: Column,
 ) -> None:
-    for board in range(holes.size):
-        if holes[board]:
-            lay_out(planes, words, board)
-            _, openings[board], holes[board] = label(planes, planes.zeros)
-            isolated[board] = count_cells(planes.isolated)
-
-
-@kernel
-def _count_side_by_side(
-    words: Words, cols: int, scratch: Rows, euler: Column, isolated: Column, unsure: Column
-) -> None:
-    # Each holds rows 1 to `rows` of eight boards, between two rows that stay empty.
-    mines, zeros, reached = scratch[0], scratch[1], scratch[2]
-    inside = repeated(np.uint32(low_bits(cols)))
-    for group in range(len(words)):
-        _cut_rows(words, group, cols, inside, mines)
-        store(euler, group, _find_zeros(mines, inside, zeros))
-        store(isolated, group, _count_isolated(mines, zeros, inside))
-        store(unsure, group, _flood_from_border(mines, zeros, inside, reached))
+    for group in range(len(euler)):
+        boards, others = words[2 * group], words[min(2 * group + 1, len(words) - 1)]
+        any_missed, top, first = False, 0, 0
+        while top < len(mines):
+            width = min(cols - first, _WIDTH)
+            is_last = first + width == cols
+            # A strip counts only its own columns; the overlap belongs to its neighbours.
+            inside = (1 << width) - 1
+            own = inside >> (0 if is_last else _OVERLAP) & (-1 << _OVERLAP if first else -1)
+            border = is_last << (width - 1) | (first == 0)
+            for row in range(rows):
+                store(mines, top + 1 + row, _cut(boards, others, row * cols + first, width) & inside)
+            count = _scan_down(top, rows, inside, own, border, mines, zeros, reached)
+            store(euler, group, load(euler, group) + count)
+            count, lost = _scan_up(top, rows, inside, own, mines, zeros, reached, missed)
+            store(isolated, group, load(isolated, group) + count)
+            any_missed, top, first = any_missed | any_set(lost), top + rows + 2, first + _STEP
+        for row in range(len(mines) * any_missed):
+            if not any_set(load(mines, row) & load(missed, row)):
+                continue
+            for lane in range(_PAIR):
+                while mines[row, lane] & missed[row, lane]:
+                    seeds = np.int64(mines[row, lane] & missed[row, lane])
+                    start = row << _WIDTH | seeds & -seeds
+                    holes[group, lane] += _is_hole(start, lane, rows + 2, reached, missed, stack)
 
 
 @inline
-def _cut_rows(words: Words, group: int, cols: int, inside: Lanes, mines: Rows) -> None:
-    boards = words[group]
-    for row in range(1, len(mines) - 1):
-        first = (row - 1) * cols
-        w, shift = first >> 6, first & 63
-        cells = load(boards, w) >> shift
-        if shift + cols > WORD_BITS:
-            cells |= load(boards, w + 1) << (WORD_BITS - shift)
-        store(mines, row, low_halves(cells) & inside)
+def _cut(boards: Words, others: Words, first: int, width: int) -> Lanes:
+    """Read `width` cells of each board of two groups, and perhaps more, from the cell `first` on."""
+    w, shift = first >> 6, first & 63
+    low, high = load(boards, w) >> shift, load(others, w) >> shift
+    if shift + width > WORD_BITS:
+        low |= load(boards, w + 1) << (WORD_BITS - shift)
+        high |= load(others, w + 1) << (WORD_BITS - shift)
+    return low_halves(low, high)
 
 
 @inline
-def _spread(rows: Rows, row: int) -> Lanes:
+def _spread(plane: Rows, row: int) -> Lanes:
     """Mark the cells of a row that are set or touch a set cell."""
-    near = load(rows, row - 1) | load(rows, row) | load(rows, row + 1)
+    near = load(plane, row - 1) | load(plane, row) | load(plane, row + 1)
     return near | (near << 1) | (near >> 1)
 
 
@@ -118,62 +139,81 @@ def _sum_bytes(lanes: Lanes) -> Lanes:
 
 
 @inline
-def _find_zeros(mines: Rows, inside: Lanes, zeros: Rows) -> Lanes:
-    """Fill `zeros` and return their Euler number: runs, less the links between rows."""
-    above = births = merges = repeated(np.uint32(0))
-    for row in range(1, len(mines) - 1):
-        here = inside & ~_spread(mines, row)
-        store(zeros, row, here)
-        left, above_left = here << 1, above << 1
-        # A run that starts below or beside a zero of the row above cancels against that link.
-        births += byte_popcounts(here & ~(left | above | above_left))
-        merges += byte_popcounts(above & ~above_left & left)
-        above = here
-    return _sum_bytes(births) - _sum_bytes(merges)
-
-
-@inline
-def _count_isolated(mines: Rows, zeros: Rows, inside: Lanes) -> Lanes:
-    total = repeated(np.uint32(0))
-    for row in range(1, len(mines) - 1):
-        total += byte_popcounts(inside & ~(_spread(zeros, row) | load(mines, row)))
-    return _sum_bytes(total)
-
-
-@inline
 def _flow(seeds: Lanes, background: Lanes) -> Lanes:
     """Spread seeds along a row of background: two cells left, then right as far as it goes."""
-    seeds = (seeds & background) | (
-        (seeds >> 2) & (background & (background >> 1) & (background >> 2))
-    )
-    return seeds | (
-        background & ~(background + seeds)
-    )  # The carry of the sum clears the rest of each run.
+    seeds = (seeds & background) | (seeds >> 2) & (background & background >> 1 & background >> 2)
+    return seeds | (background & ~(background + seeds))  # The carry of the sum clears each run.
 
 
 @inline
-def _flood_from_border(mines: Rows, zeros: Rows, inside: Lanes, reached: Rows) -> Lanes:
-    """Return set bits in the lanes whose zeros may have a hole.
+def _scan_down(
+    top: int, rows: int, inside: int, own: int, border: int, mines: Rows, zeros: Rows, reached: Rows
+) -> Lanes:
+    """Find a strip's zeros and flood it downward. Return their runs, less the links between rows."""
+    above = euler = repeated(_NONE)
+    flood, end = ~above, top + 1 + rows
+    for block in range(top + 1, end, _ROWS_PER_SUM):
+        births = merges = repeated(_NONE)
+        for row in range(block, min(block + _ROWS_PER_SUM, end)):
+            background = _spread(mines, row) & inside
+            here = background ^ inside
+            store(zeros, row, here)
+            left, above_left = here << 1, above << 1
+            # A run that starts below or beside a zero of the row above cancels against that link.
+            births += byte_popcounts(here & own & ~(left | above | above_left))
+            merges += byte_popcounts(above & own & ~above_left & left)
+            seeds = load(reached, row - rows - 2) >> _STEP if top else repeated(_NONE)
+            flood, above = _flow(flood | (seeds | border), background), here
+            store(reached, row, flood)
+        euler += _sum_bytes(births) - _sum_bytes(merges)
+    return euler
 
-    The background is the cells other than zeros, and a hole is a piece of it that is cut off from
-    the border. Every piece holds a mine, so there is no hole once a flood has reached every mine.
+
+@inline
+def _scan_up(
+    top: int, rows: int, inside: int, own: int, mines: Rows, zeros: Rows, reached: Rows, missed: Rows
+) -> tuple[Lanes, Lanes]:
+    """Flood a strip upward. Return its isolated cells, and set bits if a mine was missed."""
+    isolated = lost = repeated(_NONE)
+    flood = ~lost
+    for block in range(top + rows, top, -_ROWS_PER_SUM):
+        cells = repeated(_NONE)
+        for row in range(block, max(block - _ROWS_PER_SUM, top), -1):
+            cells += byte_popcounts(~(_spread(zeros, row) | load(mines, row)) & own)
+            background = load(zeros, row) ^ inside
+            flood = _flow(flood | load(reached, row), background)
+            store(reached, row, flood)
+            store(missed, row, (background ^ flood) & own)
+            lost |= load(mines, row) & load(missed, row)
+        isolated += _sum_bytes(cells)
+    return isolated, lost
+
+
+@routine
+def _is_hole(start: int, lane: int, height: int, reached: Rows, missed: Rows, stack: Integers) -> bool:
+    """Clear a piece of missed background, and tell whether it nowhere touches the flood.
+
+    `start` and each entry of the stack hold a row's number above some cells of that row.
     """
-    rows = len(mines) - 2
-    sides = inside & ~((inside << 1) & (inside >> 1))
-    for row in range(1, rows + 1):
-        store(reached, row, sides)
-    missed = inside
-    for _ in range(_MAX_FLOODS):
-        falling = rising = inside  # Two fronts at once, since each step waits for the last.
-        for down in range(1, rows + 1):
-            up = rows + 1 - down
-            falling = _flow(falling | load(reached, down), inside & ~load(zeros, down))
-            store(reached, down, falling)
-            rising = _flow(rising | load(reached, up), inside & ~load(zeros, up))
-            store(reached, up, rising)
-        missed = repeated(np.uint32(0))
-        for row in range(1, rows + 1):
-            missed |= load(mines, row) & ~load(reached, row)
-        if not any_set(missed):
-            break
-    return missed
+    touched, size, sides = 0, 0, 1
+    row, cells = start >> _WIDTH, start & (1 << _WIDTH) - 1
+    while True:
+        for side in range(sides):
+            at, seeds = (row, cells) if sides == 1 else (row + 2 * side - 1, cells)
+            if side >= 2:  # The same row of the next strip, if the cells lie at an edge of this.
+                at = row + height if side == 2 else row - height
+                seeds = cells >> (_STEP - 1) & 4 if side == 2 else (cells & 4) << (_STEP - 1)
+            if not (seeds and 0 <= at < len(missed)):
+                continue
+            free, run = np.int64(missed[np.uint64(at), np.uint64(lane)]), 0
+            while seeds & free != run:
+                run = seeds & free
+                seeds |= run >> 1 | (free + run) ^ free
+            touched |= reached[np.uint64(at), np.uint64(lane)] & seeds
+            if run:
+                missed[np.uint64(at), np.uint64(lane)] = free ^ run
+                stack[size], size = at << _WIDTH | run, size + 1
+        if not size:
+            return not touched
+        size, sides = size - 1, 4
+        row, cells = stack[size] >> _WIDTH, stack[size] & (1 << _WIDTH) - 1

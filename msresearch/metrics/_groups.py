@@ -1,6 +1,7 @@
 """Kernels that need to know which cells belong to which group."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from msresearch._boards import Boards, Cell, Integers
 from msresearch._kernels.bits import ONE, WORD_BITS, ZERO, Words, bit, trailing_zeros
@@ -25,6 +26,13 @@ SIZE_BINS = MAX_CELLS.bit_length()  # Bin k holds the sizes from 2**k to 2**(k +
 def count_islands(packed: Packed) -> Integers:
     """Count the 8-connected groups of isolated cells."""
     return _count_islands(packed.words, packed.n, new_planes(packed.rows, packed.cols))
+
+
+def label_openings(packed: Packed) -> NDArray[np.int32]:
+    """Count the openings, isolated cells and holes, as three rows."""
+    counts = np.empty((3, packed.n), np.int32)
+    _label_openings(packed.words, new_planes(packed.rows, packed.cols), counts)
+    return counts
 
 
 def count_cascade(packed: Packed, start: Cell) -> Integers:
@@ -53,6 +61,14 @@ def list_sizes(packed: Packed) -> Integers:
 def mark_clicks(packed: Packed, out: Boards) -> None:
     """Mark the isolated cells and the first zero of each opening, in an (n, cells) array."""
     _mark_clicks(packed.words, new_planes(packed.rows, packed.cols), out)
+
+
+@kernel
+def _label_openings(words: Words, planes: BitPlanes, counts: NDArray[np.int32]) -> None:
+    for board in range(counts.shape[1]):
+        lay_out(planes, words, board)
+        _, counts[0, board], counts[2, board] = label(planes, planes.zeros)
+        counts[1, board] = count_cells(planes.isolated)
 
 
 @kernel

@@ -86,7 +86,7 @@ def _count_batch(batch: Batch, metrics: Sequence[Metric], joint: bool, first: in
             extremes = Extremes(int(values[low]), first + low, int(values[high]), first + high)
             counts.extremes[metric.name] = extremes
     for names in group_names(list(columns), joint):
-        counts.tables[names] = count_columns(np.array([columns[name] for name in names], np.int64))
+        counts.tables[names] = count_columns(np.array([columns[name] for name in names]))
     return counts
 
 

@@ -21,7 +21,7 @@ from msresearch.store._job import Job, Task
 
 _TASK_SECONDS = 0.2
 _SECONDS_PER_BIN = 3e-7  # A task lasts longer if its tallies take long to send and to add.
-_FIRST_TASK = 8  # Also the number of boards that are dealt side by side.
+_FIRST_TASK = 16  # Also the most boards that are dealt side by side.
 _MOST_GROWTH = 16
 
 # A run of a user's code is served only if its first boards, about this share, come out the same.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from msresearch._boards import UNDECIDED, Boards, Cell, Integers, writable
-from msresearch._kernels.jit import kernel
+from msresearch._kernels.jit import filling_kernel
 from msresearch._kernels.pacing import in_slices
 from msresearch._kernels.random import STATE_WORDS
 from msresearch._kernels.seeds import stream_key
@@ -66,7 +66,7 @@ def play_boards(
     return {name: scores[name].copy() for name in names}
 
 
-@kernel
+@filling_kernel
 def _solve_all(
     position: Position, graph: Graph, boards: Boards, start: Cell, logic: int, results: Integers
 ) -> None:

@@ -1,7 +1,7 @@
 """A uniformly drawn layout: a walk back through a counted graph, each edge by its weight."""
 
 from msresearch._kernels.bits import Record, Words, popcount
-from msresearch._kernels.jit import inline, kernel, routine
+from msresearch._kernels.jit import inline, filling_kernel, routine
 from msresearch._kernels.random import below, start_stream, unit_float
 from msresearch.solver._counting import list_interior, term_of
 from msresearch.solver._graph import NO_EDGE, Graph, node_at
@@ -9,7 +9,7 @@ from msresearch.solver._position import CHOICES, FLAGGED, Position, at, first_in
 from msresearch.solver._wide import fraction, is_zero, times
 
 
-@kernel
+@filling_kernel
 def flag_layout(position: Position, graph: Graph, key: Words, stream: Words) -> None:
     """After a count, flag the mines of one of its layouts. The position is then of no more use."""
     start_stream(stream, key, 0, 0)

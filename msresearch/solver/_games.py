@@ -4,7 +4,7 @@ import numpy as np
 
 from msresearch._boards import UNDECIDED, Boards, Integers
 from msresearch._kernels.bits import ZERO, Record, Words
-from msresearch._kernels.jit import inline, kernel
+from msresearch._kernels.jit import inline, filling_kernel
 from msresearch._kernels.random import mix, start_stream
 from msresearch.solver._counting import count_layouts, lowest_odds, term_of
 from msresearch.solver._graph import DONE, Graph, node_at, spend
@@ -26,7 +26,7 @@ from msresearch.solver._wide import NONE, is_zero, plus
 _GAVE_UP, _FINISHED = -2, -1  # Stand in for the cell to guess.
 
 
-@kernel
+@filling_kernel
 def play_games(
     position: Position,
     graph: Graph,

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from msresearch._boards import COVERED, Boards
 from msresearch._checks import as_choice, as_int
-from msresearch._kernels.jit import kernel
+from msresearch._kernels.jit import filling_kernel
 from msresearch._kernels.random import STATE_WORDS
 from msresearch._kernels.seeds import as_seed, stream_key
 from msresearch.solver._counting import count_layouts, list_choices
@@ -170,12 +170,12 @@ def _require(outcome: int, mines: int, condition: str = "") -> None:
         )
 
 
-@kernel
+@filling_kernel
 def _advance(position: Position, graph: Graph, logic: int) -> int:
     return advance(position, graph, logic)
 
 
-@kernel
+@filling_kernel
 def _weigh(position: Position, graph: Graph, logic: int) -> int:
     """Apply the cheap rules, count what is left, and write the odds of the unknown cells."""
     outcome = apply_clues(position, graph, logic)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from msresearch._boards import COVERED, MINE, Boards
 from msresearch._kernels.bits import Record, trailing_zeros
-from msresearch._kernels.jit import inline, kernel, routine
+from msresearch._kernels.jit import inline, filling_kernel, routine
 from msresearch.solver._names import LOGICS
 
 SINGLE, PAIR, FRONTIER, FULL = range(len(LOGICS))
@@ -216,7 +216,7 @@ def load_board(position: Position, board: Boards) -> None:
         status.deductions[strength] = 0
 
 
-@kernel
+@filling_kernel
 def load_view(position: Position, view: NDArray[np.int8], mines: int) -> None:
     """Fill a new position from a view of a board with so many mines."""
     status = position.status
@@ -234,7 +234,7 @@ def load_view(position: Position, view: NDArray[np.int8], mines: int) -> None:
                 _post_clue(position, index, view[row, col] - link_clue(position, index)[1])
 
 
-@kernel
+@filling_kernel
 def settle_safe(position: Position, safe: Boards) -> None:
     """Take the unknown cells of a mask to be safe."""
     for row in range(position.status.rows):
@@ -244,7 +244,7 @@ def settle_safe(position: Position, safe: Boards) -> None:
                 settle(position, index, False)
 
 
-@kernel
+@filling_kernel
 def click_safe(position: Position, board: Boards, clicked: Boards) -> None:
     """Load a board and click the safe cells of a mask."""
     load_board(position, board)

@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import os
 import sys
 import time
 import warnings
@@ -13,7 +12,7 @@ import joblib
 from tqdm import tqdm
 
 from msresearch._checks import as_int
-from msresearch._kernels.pacing import Cancellation
+from msresearch._kernels.pacing import Cancellation, is_watched
 
 _QUIET_SECONDS = 0.5
 _RECOUNT_SECONDS = 1.0
@@ -71,13 +70,9 @@ def _while_unchanged(calls: Iterator[Any], count: Callable[[], int]) -> Generato
 
 def progress_bar(total: int, done: int, progress: bool | None, unit: str) -> tqdm:
     """Open a bar. If `progress` is None, it shows for slow work that someone is watching."""
-    in_notebook = "ipykernel" in sys.modules
-    watched = in_notebook or (sys.stderr is not None and sys.stderr.isatty())
-    shown = (
-        watched and os.environ.get("MSRESEARCH_PROGRESS") != "0" if progress is None else progress
-    )
+    shown = is_watched() if progress is None else progress
     bar: Any = tqdm
-    if shown and in_notebook:
+    if shown and "ipykernel" in sys.modules:
         from tqdm.auto import tqdm as bar  # type: ignore[no-redef]
     return bar(
         total=total,

@@ -1,35 +1,26 @@
-"""Print speed as ratios to peers in the same run, then memory and start-up. Run on an idle machine.
+"""Print speed as ratios to peers in the same run, and memory. Run on an idle machine.
 
-python tests/benchmarks/run.py [bbbv] [scaling] [solver] [generation] [zini] [footprint]
+python tests/benchmarks/run.py [release] [bbbv] [scaling] [solver] [generation] [zini] [footprint]
 """
 
 import importlib
-import os
-import statistics
 import subprocess
 import sys
-import tempfile
 import time
 
-SUITES = ("bbbv", "scaling", "solver", "generation", "zini", "footprint")
+SUITES = ("release", "bbbv", "scaling", "solver", "generation", "zini", "footprint")
 
 
-def fresh_process(code, **environment):
+def fresh_process(code):
     """Give the wall seconds and peak megabytes of a new interpreter."""
     peak = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
     command = [sys.executable, "-c", f"import msresearch as ms; {code}; {peak}"]
     began = time.perf_counter()
-    size = int(subprocess.check_output(command, env=os.environ | environment))
+    size = int(subprocess.check_output(command))
     return time.perf_counter() - began, size / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def footprint():
-    calls = {"bbbv": "ms.bbbv([[0, 1]])", "play": "ms.play([[0, 1]], (0, 0))"}
-    with tempfile.TemporaryDirectory() as cache:
-        for name, call in calls.items():
-            cold, *later = (fresh_process(call, NUMBA_CACHE_DIR=cache)[0] for _ in range(4))
-            warm = statistics.median(later)
-            print(f"import and first {name}: {cold:.1f} s on first use, {warm:.1f} s once compiled")
     for power in 7, 7, 9:  # The first may compile.
         seconds, peak = fresh_process(f"ms.sample('expert', 10**{power}, seed=1)")
         print(
@@ -41,7 +32,7 @@ if __name__ == "__main__":
     suites = sys.argv[1:] or SUITES
     if "footprint" in suites:  # First, since a child's peak starts from its parent's size.
         footprint()
-    print(f"{'ours / peer, a CPU second':52}{'ours':>15}{'peer':>15}{'ratio':>9}{'target':>8}")
+    print(f"{'ours / peer, per CPU second':52}{'ours':>15}{'peer':>15}{'ratio':>9}{'target':>8}")
     for suite in (suite for suite in suites if suite != "footprint"):
         for name, ours, peer, target in importlib.import_module(f"bench_{suite}").comparisons():
             missed = "" if ours / peer >= target else "  MISSED"

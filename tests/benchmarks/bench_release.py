@@ -1,0 +1,86 @@
+"""Today's code beside release 1.0.0, taken from git: as compiled for this processor, and for AVX2."""
+
+import contextlib
+import io
+import os
+import platform
+import statistics
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+RELEASE = "79915ec"
+AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+bmi,+bmi2,+popcnt,+lzcnt,+fma"}
+DEDUCTION = "1024x1024/262144 first_click=opening start=(512,512)"
+
+# The ensemble, the boards, the metrics, and the least ratio wanted.
+SAMPLES = [
+    ("expert", 4 * 10**6, "bbbv openings", 1.5),
+    ("expert first_click=windows", 2 * 10**6, "bbbv openings", 2.5),
+    ("beginner", 10**7, "bbbv openings", 1.3),
+    ("intermediate", 5 * 10**6, "bbbv openings", 1.3),
+    ("40x25/200", 10**6, "bbbv openings", 2),
+    ("64x64/800", 2 * 10**5, "bbbv openings", 2),
+    ("256x256/13107", 8000, "bbbv openings", 2),
+    ("1024x1024/209715", 512, "bbbv openings", 2),
+    ("1024x1024/104858", 256, "bbbv openings", 1),
+    (DEDUCTION, 16, "proved", 1.5),
+]
+FIRST_CALLS = {
+    "bbbv": ("ms.bbbv([[0, 1, 0], [0, 0, 0]])", 3),
+    "sample": ("ms.sample('expert', 1000, seed=1)", 1 / 0.6),
+    "play": ("ms.play([[0, 0, 1], [0, 0, 0]], (0, 0))", 1 / 0.6),
+}
+WORKER = """import sys, time, msresearch as ms
+for line in sys.stdin:
+    began = time.process_time()
+    eval(line)
+    print(time.process_time() - began, time.time(), flush=True)"""
+
+
+def release_folder():
+    folder = ROOT / "build" / RELEASE
+    if not folder.exists():
+        archive = subprocess.check_output(["git", "archive", RELEASE, "msresearch"], cwd=ROOT)
+        tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")
+    return folder
+
+
+@contextlib.contextmanager
+def worker(folder, **environment):
+    """Give a function that runs a call on the package in a folder, for CPU seconds and the time."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    command = [sys.executable, "-c", WORKER]
+    with subprocess.Popen(command, cwd=folder, env=os.environ | environment, **pipes) as process:
+
+        def run(call):
+            print(call, file=process.stdin, flush=True)
+            return [*map(float, process.stdout.readline().split())]
+
+        yield run
+
+
+def first_use(folder):
+    """Give the wall seconds from the start of a process to the end of each first call."""
+    with tempfile.TemporaryDirectory() as cache:
+        began = time.time()
+        with worker(folder, NUMBA_CACHE_DIR=cache) as run:
+            return [run(call)[1] - began for call, _ in FIRST_CALLS.values()]
+
+
+def comparisons():
+    folders, is_x86 = (ROOT, release_folder()), platform.machine() in ("x86_64", "AMD64")
+    for label, environment in {"": {}, **({", AVX2": AVX2} if is_x86 else {})}.items():
+        with worker(folders[0], **environment) as ours, worker(folders[1], **environment) as old:
+            for ensemble, n, metrics, target in SAMPLES:
+                call = f"ms.sample({ensemble!r}, {n}, seed=1, metrics={metrics.split()}, n_jobs=1)"
+                # In turns, so that a machine whose speed drifts treats both alike.
+                turns = [(n / ours(call)[0], n / old(call)[0]) for _ in range(6)][1:]
+                name = "deduction on 1024x1024" if ensemble == DEDUCTION else ensemble
+                yield f"{name}{label} / 1.0.0", *map(statistics.median, zip(*turns, strict=True)), target
+    for (name, (_, target)), ours, old in zip(FIRST_CALLS.items(), *map(first_use, folders), strict=True):
+        yield f"ms to a first {name}: 1.0.0 / ours", 1000 * old, 1000 * ours, round(target, 2)
