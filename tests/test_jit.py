@@ -81,3 +81,18 @@ def test_ctrl_c_ends_work_that_would_take_hours():
     """
     command = [sys.executable, "-W", "ignore", "-c", code]
     assert subprocess.check_output(command, text=True, timeout=400).split() == ["stopped"] * 5
+
+
+def test_a_long_wait_says_once_that_it_is_compiling(monkeypatch, capsys):
+    def function(x):
+        return x + 1
+
+    function.__module__ = "msresearch.anything"
+    monkeypatch.setitem(sys.modules, "msresearch.anything", sys.modules[__name__])
+    numba.njit(function)(True)  # The package's own listener now has some seconds behind it.
+    monkeypatch.setattr(_jit, "_PATIENT_SECONDS", 1e-9)
+    for is_watched, notices in (True, 1), (False, 0):
+        monkeypatch.setattr(_jit, "is_watched", lambda answer=is_watched: answer)
+        with numba.core.event.install_listener("numba:compile", _jit._Notice()):
+            assert [numba.njit(function)(1), numba.njit(function)(1.0)] == [2, 2]
+        assert capsys.readouterr().err.count("compiling") == notices

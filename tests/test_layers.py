@@ -55,4 +55,4 @@ def test_loading_a_run_imports_no_compiler_and_no_workers():
 def test_counting_3bv_imports_no_heavy_library():
     code = "import sys, msresearch as ms; ms.bbbv([[0]]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"pandas", "matplotlib", "joblib"} & set(loaded)
+    assert not {"numba", "pandas", "matplotlib", "joblib"} & set(loaded)

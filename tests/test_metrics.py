@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from scipy import ndimage
 
 import msresearch as ms
+from msresearch.metrics import _census
 
 NAMES = ["bbbv", "openings", "isolated", "islands", "holes", "cascade", "largest_opening", "spans"]
 SQUARE = np.ones((3, 3))
@@ -148,3 +149,24 @@ def test_an_empty_batch_gives_an_empty_result():
 def test_a_bad_board_is_refused_with_its_cause(bad, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         ms.bbbv(bad)
+
+
+@pytest.mark.parametrize("shape", [(40, 33), (35, 60), (35, 61), (70, 64), (33, 90), (130, 150)])
+@pytest.mark.parametrize("density", [0.02, 0.07, 0.12, 0.2])
+def test_strips_of_wide_boards_join_up(shape, density, monkeypatch):
+    monkeypatch.setattr(_census, "_SPARSE", 0)
+    boards = np.random.default_rng(1).random((37, *shape)) < density
+    expected = []
+    for board in boards:
+        zeros = ~ndimage.binary_dilation(board, np.ones((3, 3)))
+        isolated = ~(ndimage.binary_dilation(zeros, np.ones((3, 3))) | board)
+        holes = ndimage.label(np.pad(~zeros, 1, constant_values=True))[1] - 1
+        expected.append([ndimage.label(zeros, np.ones((3, 3)))[1], isolated.sum(), holes])
+    assert ms.measure(boards, ["openings", "isolated", "holes"]).to_numpy().tolist() == expected
+
+
+@pytest.mark.parametrize("count", [ms.bbbv, ms.openings, ms.isolated, ms.islands])
+@pytest.mark.parametrize("level", ["expert", "1x40/5", "40x1/5", "32x32/70", "3x3/9"])
+def test_one_small_board_counts_as_in_a_batch(count, level):
+    boards = ms.generate(level, 50, seed=1)
+    assert [*map(count, boards)] == count(boards).tolist()

@@ -18,7 +18,7 @@ from numba.core import event
 from msresearch._kernels.pacing import is_watched
 
 _PATIENT_SECONDS = 2
-_KNOWN_NUMBAS = (0, 61), (0, 68)  # The first and the last on which `_helper_pipeline` was tried.
+_KNOWN_NUMBAS = (0, 62), (0, 68)  # The first and the last on which `_pipeline` was tried.
 _ROOT = Path(__file__).parents[2]
 _PACKAGE_IMPORT = re.compile(r"^from (msresearch[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _FOR_KERNELS_ONLY: dict[str, Any] = {
@@ -35,7 +35,8 @@ def kernel(function: Callable[..., Any], allocates: bool = True) -> Callable[...
     It may return an array, but no tuple of them: numba can crash on Ctrl-C while it builds one.
     """
     options: Any = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": allocates}
-    compiled: Any = numba.njit(function, nogil=True, **options)
+    pipeline = {} if allocates else _pipeline(is_helper=False)
+    compiled: Any = numba.njit(function, nogil=True, **options, **pipeline)
     # With no writable folder, or a numba whose private parts have moved, each process compiles.
     with contextlib.suppress(RuntimeError, ImportError, AttributeError, TypeError):
         compiled._cache = _cache_class()(function)
@@ -52,12 +53,12 @@ def inline(function: Callable[..., Any]) -> Callable[..., Any]:
 
     It may not allocate or return an array: in exchange, no references are counted in hot loops.
     """
-    return numba.njit(function, forceinline=True, **_FOR_KERNELS_ONLY, **_helper_pipeline())
+    return numba.njit(function, forceinline=True, **_FOR_KERNELS_ONLY, **_pipeline(is_helper=True))
 
 
 def routine(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile like `inline`, but as one copy that its callers share: quicker to compile."""
-    return numba.njit(function, **_FOR_KERNELS_ONLY, **_helper_pipeline())
+    return numba.njit(function, **_FOR_KERNELS_ONLY, **_pipeline(is_helper=True))
 
 
 def intrinsic(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -66,17 +67,26 @@ def intrinsic(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @functools.cache
-def _helper_pipeline() -> dict[str, type]:
-    """Keep numba from optimising a helper and making its machine code, which nothing would run.
+def _pipeline(is_helper: bool) -> dict[str, Any]:
+    """Spare numba half of its time, by leaving out work that gains nothing here.
 
-    The kernel that calls the helper does both again. Leaving them out halves the time to compile.
+    A helper needs neither optimising nor machine code, since its kernel does both again. A filling
+    kernel needs one round of optimising, not two, and has its vectors written out already.
     """
     if not _KNOWN_NUMBAS[0] <= numba.version_info.short <= _KNOWN_NUMBAS[1]:
         return {}
     from numba.core.codegen import JITCodeLibrary
     from numba.core.compiler import Compiler
 
-    class Unfinished(JITCodeLibrary):
+    class OfKernel(JITCodeLibrary):
+        def _optimize_functions(self, module: Any) -> None:
+            module.data_layout = self._codegen._data_layout
+
+        def _optimize_final_module(self) -> None:
+            passes, builder = self._codegen._module_pass_manager(loop_vectorize=False)
+            passes.run(self._final_module, builder)
+
+    class OfHelper(OfKernel):
         codegen: Any = SimpleNamespace(set_env=lambda *_: None)
 
         def _optimize_final_module(self) -> None:
@@ -86,12 +96,14 @@ def _helper_pipeline() -> dict[str, type]:
             self._finalize_dynamic_globals()
             self._finalized = True
 
-    class Helper(Compiler):
+    class Pipeline(Compiler):
         def compile_extra(self, function: Any) -> Any:
-            self.state.library = Unfinished(self.state.targetctx.codegen(), function.__qualname__)
+            kind = OfHelper if is_helper else OfKernel
+            self.state.library = kind(self.state.targetctx.codegen(), function.__qualname__)
+            self.state.library.enable_object_caching()
             return super().compile_extra(function)
 
-    return {"pipeline_class": Helper}
+    return {"pipeline_class": Pipeline}
 
 
 class _Notice(event.Listener):

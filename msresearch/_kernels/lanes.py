@@ -18,8 +18,12 @@ from numba.extending import lower_builtin, models, register_model
 
 from msresearch._kernels.jit import intrinsic
 
-# Lanes of 64 bits, or twice as many of 32, fill two vector registers: one works while the other waits.
-_FEATURES = config.CPU_FEATURES or ("" if config.CPU_NAME else binding.get_host_cpu_features().flatten())
+# So many lanes of 64 bits, or twice as many of 32, fill two
+# vector registers: one works as the other waits.
+_SETTINGS: Any = config
+_FEATURES = _SETTINGS.CPU_FEATURES or (
+    "" if _SETTINGS.CPU_NAME else binding.get_host_cpu_features().flatten()
+)
 LANES = 16 if "+avx512vpopcntdq" in _FEATURES else 8
 
 Lanes = Any  # For annotations: lanes exist only inside kernels.
@@ -46,7 +50,9 @@ def _as_vector(context: Any, builder: Any, value: Any, kind: Any, bits: int) -> 
         return value
     word = context.cast(builder, value, kind, types.Integer.from_bitwidth(bits, signed=False))
     first = builder.insert_element(_vector(bits)(None), word, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), first.type.count)(None))
+    return builder.shuffle_vector(
+        first, first, ir.VectorType(ir.IntType(32), first.type.count)(None)
+    )
 
 
 def _define(instruction: Callable[[Any, Any, Any], Any], *python_operators: Any) -> None:

@@ -14,7 +14,7 @@ from numba import types
 
 from msresearch._boards import Boards, Integers
 from msresearch._kernels.bits import WORD_BITS, ZERO, Words, bit, low_bits
-from msresearch._kernels.jit import intrinsic, filling_kernel
+from msresearch._kernels.jit import filling_kernel, intrinsic
 from msresearch._kernels.lanes import LANES
 
 _CACHE_LINE_WORDS = 8
@@ -76,11 +76,15 @@ def unpack(packed: Packed, out: Boards | None = None) -> Boards:
     return boards
 
 
-def pick(packed: Packed, positions: Integers) -> Boards:
-    """Unpack only some boards."""
-    words = packed.words[positions // LANES, :, positions % LANES].astype("<u8", order="C")
-    cells = np.unpackbits(words.view(np.uint8), 1, packed.rows * packed.cols, "little")
-    return cells.view(bool).reshape(-1, packed.rows, packed.cols)
+def pick(packed: Packed, positions: Integers, rows: range | None = None) -> Boards:
+    """Unpack only some boards, and perhaps only some of their rows."""
+    rows = rows or range(packed.rows)
+    first, stop = rows.start * packed.cols, rows.stop * packed.cols
+    span = slice(first // WORD_BITS, -(-stop // WORD_BITS))
+    words = packed.words[positions // LANES, span, positions % LANES].astype("<u8", order="C")
+    cells = np.unpackbits(words.view(np.uint8), 1, bitorder="little").view(bool)
+    cells = cells[:, first % WORD_BITS : first % WORD_BITS + stop - first]
+    return np.ascontiguousarray(cells).reshape(-1, len(rows), packed.cols)
 
 
 @filling_kernel

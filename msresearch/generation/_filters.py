@@ -7,7 +7,7 @@ import numpy as np
 
 from msresearch._boards import UNDECIDED, Boards, Integers
 from msresearch._kernels.bits import Words
-from msresearch._kernels.packed import Packed, pack, pick, unpack
+from msresearch._kernels.packed import Packed, pack, pick
 from msresearch._kernels.seeds import stream_key
 from msresearch.generation._ensemble import Ensemble
 from msresearch.generation._first_click import MOST_SHOWN_BY_LOW, move_as_windows_does, neighbours

@@ -82,7 +82,7 @@ class Uniform(Placement):
     def _deal(self, level: Level, first_click: str, start: Cell, draws: Draws) -> Packed:
         from msresearch.generation import _uniform
 
-        return _uniform.deal_uniform(level, first_click, start, False, *draws)
+        return _uniform.deal_uniform(level, first_click, start, None, *draws)
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,20 +91,30 @@ class Independent(Placement):
 
     Cells that the first-click rule keeps safe get none. The solver is told each board's own total.
 
+    Parameters
+    ----------
+    patch
+        Cells within this many rows and columns of the start get no mine either, for a wide start.
+
     Examples
     --------
     >>> import msresearch as ms
     >>> boards = ms.generate(ms.Ensemble("32x32/20%", placement=ms.Independent()), 3, seed=1)
     >>> boards.sum(axis=(1, 2))
-    array([...])
+    array([211, 200, 204])
     """
 
+    patch: int = 0
+
     _cost: ClassVar[int] = 1
+
+    def __post_init__(self) -> None:
+        self._bound("patch", 0, 8192)
 
     def _deal(self, level: Level, first_click: str, start: Cell, draws: Draws) -> Packed:
         from msresearch.generation import _uniform
 
-        return _uniform.deal_uniform(level, first_click, start, True, *draws)
+        return _uniform.deal_uniform(level, first_click, start, self.patch, *draws)
 
 
 @dataclass(frozen=True, repr=False)

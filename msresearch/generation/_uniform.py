@@ -18,8 +18,17 @@ import numpy as np
 
 from msresearch._boards import Boards, Cell, Integers
 from msresearch._kernels.bits import ALL, ONE, WORD_BITS, ZERO, Words, bit, deposit, popcount
-from msresearch._kernels.jit import inline, filling_kernel
-from msresearch._kernels.lanes import LANES, Lanes, any_set, choose, load, popcounts, repeated, store
+from msresearch._kernels.jit import filling_kernel, inline
+from msresearch._kernels.lanes import (
+    LANES,
+    Lanes,
+    any_set,
+    choose,
+    load,
+    popcounts,
+    repeated,
+    store,
+)
 from msresearch._kernels.packed import Packed, aligned_words, empty_packed
 from msresearch._kernels.random import STATE_WORDS, State, below, first_state, sfc64
 from msresearch._level import Level
@@ -41,25 +50,28 @@ def deal_uniform(
     level: Level,
     first_click: str,
     start: Cell,
-    independent: bool,
+    patch: int | None,
     key: Words,
     indices: Integers,
     attempts: Integers,
 ) -> Packed:
-    """Deal the boards with these indices, each at its own attempt."""
+    """Deal the boards with these indices, each at its own attempt. With a patch, independently."""
     packed = empty_packed(len(indices), *level.shape)
     spare = -len(indices) % LANES
     numbers = (np.pad(x, (0, spare)) if spare else x for x in (indices, attempts))
     draws = key, *(np.ascontiguousarray(x, np.int64).reshape(-1, LANES) for x in numbers)
     scratch = *aligned_words(3, packed.words.shape[1], LANES), aligned_words(STATE_WORDS + 1, LANES)
-    _deal(packed.words, *_plan(level, first_click, start, independent), *draws, *scratch)
+    _deal(packed.words, *_plan(level, first_click, start, patch), *draws, *scratch)
     return packed
 
 
 @functools.lru_cache(maxsize=8)
-def _plan(level: Level, first_click: str, start: Cell, independent: bool) -> _Plan:
+def _plan(level: Level, first_click: str, start: Cell, patch: int | None) -> _Plan:
+    independent = patch is not None
     first_click = "safe" if independent and first_click == "low" else first_click
     free: Boards = free_cells(level, "opening" if first_click == "low" else first_click, start)
+    if patch:
+        free[*(slice(max(at - patch, 0), at + patch + 1) for at in start)] = False
     beside = neighbours(level, start) if first_click == "low" else []
     count, mines = int(free.sum()), level.mines
     # C(beside, shown) * C(count, mines - shown) layouts, less the factors that all three share.
@@ -157,7 +169,9 @@ def _judge(size: Lanes, need: Lanes, busy: Lanes, denominator: int | None) -> tu
 
 
 @inline
-def _split(sure: Words, possible: Words, trial: Words, busy: Lanes, state: State) -> tuple[Lanes, State]:
+def _split(
+    sure: Words, possible: Words, trial: Words, busy: Lanes, state: State
+) -> tuple[Lanes, State]:
     """Draw a trial, and count it.
 
     A lane that is not busy keeps its state, so that a board never depends on its neighbours.

@@ -3,7 +3,7 @@
 Boards go side by side, one row per lane, in strips of 32 columns. Their openings are the Euler
 number of the zeros, which is a local count, plus the holes. The background is the cells other than
 zeros, and a hole is a piece of it that is cut off from the border. Every piece holds a mine, and a
-flood from the border reaches nearly every mine. The pieces of the few others are followed one by one.
+flood from the border reaches nearly every mine. The few other pieces are followed one by one.
 """
 
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from msresearch._boards import Integers
 from msresearch._kernels.bits import WORD_BITS, Words
-from msresearch._kernels.jit import inline, filling_kernel, routine
+from msresearch._kernels.jit import filling_kernel, inline, routine
 from msresearch._kernels.lanes import (
     LANES,
     Lanes,
@@ -98,7 +98,9 @@ def _count(
             own = inside >> (0 if is_last else _OVERLAP) & (-1 << _OVERLAP if first else -1)
             border = is_last << (width - 1) | (first == 0)
             for row in range(rows):
-                store(mines, top + 1 + row, _cut(boards, others, row * cols + first, width) & inside)
+                store(
+                    mines, top + 1 + row, _cut(boards, others, row * cols + first, width) & inside
+                )
             count = _scan_down(top, rows, inside, own, border, mines, zeros, reached)
             store(euler, group, load(euler, group) + count)
             count, lost = _scan_up(top, rows, inside, own, mines, zeros, reached, missed)
@@ -116,7 +118,7 @@ def _count(
 
 @inline
 def _cut(boards: Words, others: Words, first: int, width: int) -> Lanes:
-    """Read `width` cells of each board of two groups, and perhaps more, from the cell `first` on."""
+    """Read `width` cells of each board of two groups, and perhaps more, from cell `first` on."""
     w, shift = first >> 6, first & 63
     low, high = load(boards, w) >> shift, load(others, w) >> shift
     if shift + width > WORD_BITS:
@@ -149,7 +151,7 @@ def _flow(seeds: Lanes, background: Lanes) -> Lanes:
 def _scan_down(
     top: int, rows: int, inside: int, own: int, border: int, mines: Rows, zeros: Rows, reached: Rows
 ) -> Lanes:
-    """Find a strip's zeros and flood it downward. Return their runs, less the links between rows."""
+    """Find a strip's zeros and flood it downward. Return their runs, less links between rows."""
     above = euler = repeated(_NONE)
     flood, end = ~above, top + 1 + rows
     for block in range(top + 1, end, _ROWS_PER_SUM):
@@ -171,7 +173,14 @@ def _scan_down(
 
 @inline
 def _scan_up(
-    top: int, rows: int, inside: int, own: int, mines: Rows, zeros: Rows, reached: Rows, missed: Rows
+    top: int,
+    rows: int,
+    inside: int,
+    own: int,
+    mines: Rows,
+    zeros: Rows,
+    reached: Rows,
+    missed: Rows,
 ) -> tuple[Lanes, Lanes]:
     """Flood a strip upward. Return its isolated cells, and set bits if a mine was missed."""
     isolated = lost = repeated(_NONE)
@@ -190,7 +199,9 @@ def _scan_up(
 
 
 @routine
-def _is_hole(start: int, lane: int, height: int, reached: Rows, missed: Rows, stack: Integers) -> bool:
+def _is_hole(
+    start: int, lane: int, height: int, reached: Rows, missed: Rows, stack: Integers
+) -> bool:
     """Clear a piece of missed background, and tell whether it nowhere touches the flood.
 
     `start` and each entry of the stack hold a row's number above some cells of that row.
@@ -205,7 +216,7 @@ def _is_hole(start: int, lane: int, height: int, reached: Rows, missed: Rows, st
                 seeds = cells >> (_STEP - 1) & 4 if side == 2 else (cells & 4) << (_STEP - 1)
             if not (seeds and 0 <= at < len(missed)):
                 continue
-            free, run = np.int64(missed[np.uint64(at), np.uint64(lane)]), 0
+            free, run = int(np.int64(missed[np.uint64(at), np.uint64(lane)])), 0
             while seeds & free != run:
                 run = seeds & free
                 seeds |= run >> 1 | (free + run) ^ free

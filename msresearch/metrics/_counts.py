@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -18,9 +15,9 @@ from msresearch._boards import (
     per_board,
     stacked,
 )
-from msresearch._kernels.packed import Packed, chunks, pack
-from msresearch.metrics import _groups
-from msresearch.metrics._census import census
+
+# One board up to this size is counted without a kernel, which is as quick and needs no compiling.
+_SMALL_BOARD = 2**10
 
 
 def bbbv(boards: ArrayLike) -> Counts:
@@ -45,7 +42,7 @@ def bbbv(boards: ArrayLike) -> Counts:
     >>> ms.bbbv([[[0, 0, 0]], [[0, 1, 0]]])
     array([1, 2])
     """
-    return _count(lambda packed: census(packed).bbbv, boards)
+    return _count("bbbv", boards)
 
 
 def openings(boards: ArrayLike) -> Counts:
@@ -62,7 +59,7 @@ def openings(boards: ArrayLike) -> Counts:
     >>> ms.openings([[0, 0, 1, 0, 0]])
     2
     """
-    return _count(lambda packed: census(packed).openings, boards)
+    return _count("openings", boards)
 
 
 def isolated(boards: ArrayLike) -> Counts:
@@ -79,7 +76,7 @@ def isolated(boards: ArrayLike) -> Counts:
     >>> ms.isolated([[0, 1, 0]])
     2
     """
-    return _count(lambda packed: census(packed).isolated, boards)
+    return _count("isolated", boards)
 
 
 def islands(boards: ArrayLike) -> Counts:
@@ -96,7 +93,7 @@ def islands(boards: ArrayLike) -> Counts:
     >>> ms.islands([[0, 1, 0], [0, 0, 0]])
     1
     """
-    return _count(_groups.count_islands, boards)
+    return _count("islands", boards)
 
 
 def opening_sizes(board: ArrayLike) -> Integers:
@@ -113,7 +110,9 @@ def opening_sizes(board: ArrayLike) -> Integers:
     >>> ms.opening_sizes([[0, 0, 1, 0, 0, 0]])
     array([2, 1])
     """
-    return -np.sort(-_groups.list_sizes(pack(stacked(as_board(board)))))
+    from msresearch.metrics._groups import list_sizes
+
+    return -np.sort(-list_sizes(stacked(as_board(board))))
 
 
 def clicks(board: ArrayLike) -> Boards:
@@ -130,11 +129,10 @@ def clicks(board: ArrayLike) -> Boards:
     >>> ms.clicks([[0, 0, 1, 0]])
     array([[ True, False, False,  True]])
     """
+    from msresearch.metrics._groups import mark_clicks
+
     mines = as_boards(board)
-    packed = pack(stacked(mines))
-    marks = np.empty((packed.n, packed.rows * packed.cols), bool)
-    _groups.mark_clicks(packed, marks)
-    return marks.reshape(mines.shape)
+    return mark_clicks(stacked(mines)).reshape(mines.shape)
 
 
 def clues(boards: ArrayLike) -> NDArray[np.int8]:
@@ -162,11 +160,42 @@ def clues(boards: ArrayLike) -> NDArray[np.int8]:
     return numbers
 
 
-def _count(count: Callable[[Packed], NDArray[Any]], boards: ArrayLike) -> Counts:
+def _count(name: str, boards: ArrayLike) -> Counts:
+    mines = as_boards(boards)
+    if mines.ndim == 2 and mines.size <= _SMALL_BOARD:
+        return _count_one(name, mines)
+    from msresearch._kernels.packed import chunks, pack
+    from msresearch.metrics._census import census
+    from msresearch.metrics._groups import count_islands
+
     def in_chunks(stack: Boards) -> Integers:
         counts = np.empty(len(stack), np.int64)
         for first, stop in chunks(stack[:1].size, 0, len(stack)):
-            counts[first:stop] = count(pack(stack[first:stop]))
+            packed = pack(stack[first:stop])
+            counts[first:stop] = (
+                count_islands(packed) if name == "islands" else getattr(census(packed), name)
+            )
         return counts
 
-    return per_board(in_chunks, as_boards(boards))
+    return per_board(in_chunks, mines)
+
+
+def _count_one(name: str, board: Boards) -> int:
+    """Count on Python's own integers, with one bit per cell and a spare bit after each row."""
+    row, planes = board.shape[1] + 1, np.zeros((2, len(board), board.shape[1] + 1), bool)
+    planes[0, :, :-1], planes[1, :, :-1] = board, ~board
+    mines, safe = (int.from_bytes(np.packbits(x, bitorder="little"), "little") for x in planes)
+
+    def spread(cells: int) -> int:
+        wide = cells | cells << 1 | cells >> 1
+        return wide | wide << row | wide >> row
+
+    zeros = safe & ~spread(mines)
+    isolated = safe & ~spread(zeros)
+    groups, left = 0, {"islands": isolated, "isolated": 0}.get(name, zeros)
+    while left:
+        group = left & -left
+        while (grown := spread(group) & left) != group:
+            group = grown
+        groups, left = groups + 1, left ^ group
+    return groups + isolated.bit_count() * (name in ("bbbv", "isolated"))

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from msresearch._boards import Boards, Cell, Integers
 from msresearch._kernels.bits import ONE, WORD_BITS, ZERO, Words, bit, trailing_zeros
 from msresearch._kernels.jit import inline, kernel
-from msresearch._kernels.packed import Packed
+from msresearch._kernels.packed import Packed, pack
 from msresearch._level import MAX_CELLS
 from msresearch.metrics._planes import (
     BitPlanes,
@@ -52,15 +52,17 @@ def measure_openings(packed: Packed) -> dict[str, Integers]:
     return {"largest_opening": largest, "percent": percent, "spans": spans, "opening_sizes": bins}
 
 
-def list_sizes(packed: Packed) -> Integers:
+def list_sizes(stack: Boards) -> Integers:
     """List the sizes of the first board's openings."""
-    sizes = _list_sizes(packed.words, new_planes(packed.rows, packed.cols))
+    sizes = _list_sizes(pack(stack).words, new_planes(*stack.shape[1:]))
     return sizes[sizes > 0].astype(np.int64)
 
 
-def mark_clicks(packed: Packed, out: Boards) -> None:
+def mark_clicks(stack: Boards) -> Boards:
     """Mark the isolated cells and the first zero of each opening, in an (n, cells) array."""
-    _mark_clicks(packed.words, new_planes(packed.rows, packed.cols), out)
+    marks = np.empty((len(stack), stack.shape[1] * stack.shape[2]), bool)
+    _mark_clicks(pack(stack).words, new_planes(*stack.shape[1:]), marks)
+    return marks
 
 
 @kernel

@@ -18,6 +18,7 @@ from msresearch.metrics._zini import count_zini
 from msresearch.sampling._metric import BUILT_IN, DEFAULT_METRICS, Metric, MetricsLike, as_metrics
 from msresearch.solver._batch import play_boards, solve_boards
 from msresearch.solver._names import Strategy, WorkLimitError
+from msresearch.solver._reach import free_reach_boards, reach_boards
 
 Values = NDArray[np.integer[Any]]
 
@@ -80,6 +81,12 @@ class Batch:
 
     def deduced(self, logic: str) -> dict[str, Integers]:
         return self._once(logic, lambda: solve_boards(self.boards, self.start, logic))
+
+    def reach(self, logic: str) -> Integers:
+        return reach_boards(self.packed, self.start, logic)
+
+    def free_reach(self, logic: str) -> Integers:
+        return free_reach_boards(self.boards, self.start, logic)
 
     def games(self, strategy: str | Strategy) -> dict[str, Integers]:
         play_on = any(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 import inspect
+import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -39,6 +40,8 @@ def _solver_metrics() -> Iterator[tuple[str, str, BuiltIn]]:
     for logic in LOGICS:
         for name, entry in ("no_guess", "solved"), ("proved", "proved"), ("progress", "progress"):
             yield name, logic, of("deduced", logic, entry)
+        for name in "reach", "free_reach":
+            yield name, logic, BuiltIn(operator.methodcaller(name, logic), may_be_undecided=True)
     for strategy in STRATEGIES:
         for name in SCORE.names or ():
             yield name, strategy, of("games", strategy, name)
@@ -82,8 +85,8 @@ class Metric:
         - bbbv, openings, isolated, holes, islands, zini, touching_pairs, cascade, spans,
           largest_opening, largest_opening:percent and attempts;
         - the tallies opening_sizes and mine_map;
-        - of deduction from the start: no_guess, proved and the tally progress, each with a
-          strength if you wish, as in "no_guess:pair";
+        - of deduction from the start: no_guess, proved, reach, free_reach and the tally progress,
+          each with a strength if you wish, as in "no_guess:pair";
         - of a game: the columns of `play` and the tallies deductions and guess_odds, each with
           a strategy if you wish, as in "won:best".
     version

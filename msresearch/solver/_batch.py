@@ -9,8 +9,7 @@ from msresearch._kernels.random import STATE_WORDS
 from msresearch._kernels.seeds import stream_key
 from msresearch.solver._games import play_games
 from msresearch.solver._graph import DONE, Graph, with_graph
-from msresearch.solver._guessing import OWN
-from msresearch.solver._names import LOGICS, SCORE, STRATEGIES, Strategy
+from msresearch.solver._names import LOGICS, SCORE, Strategy
 from msresearch.solver._own import Player
 from msresearch.solver._position import Position, new_position, safe_cells_left
 from msresearch.solver._rules import solve
@@ -48,16 +47,16 @@ def play_boards(
     count, rows, cols = boards.shape
     position, scores = new_position(rows, cols, _GAME_PATIENCE), np.zeros(count, SCORE)
     ties = stream_key(seed, "ties"), np.empty(STATE_WORDS, np.uint64)
-    if callable(strategy):  # It stays in the caller's thread, whatever the size of the board.
-        number, player, cells = OWN, Player(strategy, (rows, cols)), 0
-    else:
-        number, player, cells = STRATEGIES.index(strategy), Player(None, (0, 0)), rows * cols
-    rules = start, number, player.question, *ties, play_on
+    player = Player(strategy, (rows, cols)) if callable(strategy) else None
+    rules = start, strategy == "best" or None, player and player.question, *ties, play_on
+    cells = 0 if player else rows * cols  # A user's strategy stays in the caller's thread.
 
     def play_part(graph: Graph, part: slice) -> None:
-        scores[part], player.first = 0, first + part.start
+        scores[part] = 0
+        if player:
+            player.first = first + part.start
         play_games(position, graph, writable(boards[part]), *rules, scores[part])
-        if player.error:
+        if player and player.error:
             raise player.error
 
     in_slices(lambda part: with_graph(lambda graph: play_part(graph, part)), count, cells)

@@ -22,7 +22,16 @@ from msresearch.solver._graph import (
     spend,
     trace_part,
 )
-from msresearch.solver._position import CHOICES, CLUES, UNKNOWN, Position, append, at, first_in
+from msresearch.solver._position import (
+    CHOICES,
+    CLUES,
+    UNKNOWN,
+    Position,
+    append,
+    at,
+    first_in,
+    note,
+)
 from msresearch.solver._wide import NONE, UNIT, Wide, chance, is_zero, plus, times, widen
 
 
@@ -33,7 +42,7 @@ def count_layouts(position: Position, graph: Graph) -> int:
     reset(position, graph)
     for count in range(position.status.lengths[CLUES]):
         index = position.lists[CLUES, count]
-        if at(position, index).links and at(position, index).visit != position.status.visit:
+        if at(position, index).links and note(position, index).visit != position.status.visit:
             root, first_edge = status.nodes, status.edges
             outcome = trace_part(position, graph, np.int64(index))
             if outcome != DONE:
@@ -169,7 +178,7 @@ def list_interior(position: Position, graph: Graph) -> None:
     for index in range(position.cells.size):
         cell = at(position, index)
         if cell.state == UNKNOWN and not cell.links:
-            cell.odds = graph.status.interior_odds
+            note(position, index).odds = graph.status.interior_odds
             append(position, CHOICES, index, True)
 
 
@@ -184,6 +193,6 @@ def list_choices(position: Position, graph: Graph, highest: float) -> None:
         members = box.members if box.odds <= highest else 0
         while members:
             index = first_in(position, box.clue, members, 1)
-            at(position, index).odds = box.odds
+            note(position, index).odds = box.odds
             append(position, CHOICES, index, True)
             members &= members - 1

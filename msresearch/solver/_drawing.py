@@ -1,7 +1,7 @@
 """A uniformly drawn layout: a walk back through a counted graph, each edge by its weight."""
 
 from msresearch._kernels.bits import Record, Words, popcount
-from msresearch._kernels.jit import inline, filling_kernel, routine
+from msresearch._kernels.jit import filling_kernel, inline, routine
 from msresearch._kernels.random import below, start_stream, unit_float
 from msresearch.solver._counting import list_interior, term_of
 from msresearch.solver._graph import NO_EDGE, Graph, node_at

@@ -4,11 +4,11 @@ import numpy as np
 
 from msresearch._boards import UNDECIDED, Boards, Integers
 from msresearch._kernels.bits import ZERO, Record, Words
-from msresearch._kernels.jit import inline, filling_kernel
+from msresearch._kernels.jit import filling_kernel, inline
 from msresearch._kernels.random import mix, start_stream
 from msresearch.solver._counting import count_layouts, lowest_odds, term_of
 from msresearch.solver._graph import DONE, Graph, node_at, spend
-from msresearch.solver._guessing import BEST, OWN, TIE, best_cell, lucky_cell, safest_cell
+from msresearch.solver._guessing import TIE, best_cell, lucky_cell, safest_cell
 from msresearch.solver._names import EVEN_BIN, LOGICS, ODDS_BINS
 from msresearch.solver._own import BOARD, Question, ask
 from msresearch.solver._position import (
@@ -18,6 +18,7 @@ from msresearch.solver._position import (
     click,
     index_of,
     load_board,
+    note,
     safe_cells_left,
 )
 from msresearch.solver._rules import apply_clues, apply_counter
@@ -32,16 +33,21 @@ def play_games(
     graph: Graph,
     boards: Boards,
     start: tuple[int, int],
-    strategy: int,
-    question: Question,
+    looks_ahead: bool | None,
+    question: Question | None,
     key: Words,
     stream: Words,
     play_on: bool,
     scores: Integers,
 ) -> None:
-    """Fill zeroed scores. `won` is UNDECIDED for a game that passes the work limit."""
+    """Fill zeroed scores. `won` is UNDECIDED for a game that passes the work limit.
+
+    The strategy is "safest" if both choices of another are None. Only the one in use is compiled.
+    """
     for number in range(len(boards)):
-        score, question.numbers[BOARD] = scores[number], number
+        score = scores[number]
+        if question is not None:
+            question.numbers[BOARD] = number
         load_board(position, boards[number])
         start_stream(stream, key, _hash_board(boards[number]), 0)
         index = index_of(position, start[0], start[1])
@@ -49,12 +55,12 @@ def play_games(
         if alive:
             click(position, index)
         while alive or play_on:
-            index = _next_guess(position, graph, strategy, question, stream, score, alive)
+            index = _next_guess(position, graph, looks_ahead, question, stream, score, alive)
             if index < 0:
                 break
             score.guesses_needed += 1
             if alive:
-                _score_guess(score, at(position, index).odds)
+                _score_guess(score, note(position, index).odds)
             if at(position, index).mine:
                 alive = False
                 if not play_on:
@@ -85,8 +91,8 @@ def _hash_board(board: Boards) -> int:
 def _next_guess(
     position: Position,
     graph: Graph,
-    strategy: int,
-    question: Question,
+    looks_ahead: bool | None,
+    question: Question | None,
     stream: Words,
     score: Record,
     alive: bool,
@@ -108,9 +114,9 @@ def _next_guess(
         if not saved:
             break
         apply_counter(position, graph)
-    if strategy == OWN:
+    if question is not None:
         index = ask(position, graph, question)
-    elif strategy == BEST:
+    elif looks_ahead is not None:
         index = best_cell(position, graph)
     else:
         index = safest_cell(position, graph, stream)

@@ -8,7 +8,6 @@ width of a part, and only in proportion to its length.
 """
 
 import math
-import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
@@ -18,7 +17,7 @@ from numpy.typing import NDArray
 from msresearch._kernels.bits import Record, popcount, trailing_zeros
 from msresearch._kernels.jit import inline, routine
 from msresearch._kernels.random import mix
-from msresearch.solver._position import CENTRE_5X5, SCRATCH, Position, at, first_in
+from msresearch.solver._position import CENTRE_5X5, CHANGED, SCRATCH, Position, at, first_in, note
 from msresearch.solver._wide import NONE, Wide
 
 # How a step of the solver ends. The failures are negative.
@@ -93,21 +92,23 @@ class Graph(NamedTuple):
 
 Result = TypeVar("Result")
 
-_of_thread = threading.local()
+_idle: list[Graph] = []
 
 
 def with_graph(work: Callable[[Graph], Result]) -> Result:
-    """Do work in this thread's graph. If that runs out of room, do it again in a larger one.
+    """Do work in a graph that is not in use. If that runs out of room, do it again in a larger one.
 
     Graphs start small, since few positions need the half gigabyte of the largest.
     """
-    graph = getattr(_of_thread, "graph", None) or _new_graph(_FIRST_EDGES)
-    _of_thread.graph = None  # The work may call a user's strategy, which needs a graph of its own.
+    try:
+        graph = _idle.pop()
+    except IndexError:
+        graph = _new_graph(_FIRST_EDGES)
     while True:
         graph.status["full"] = False
         result = work(graph)
         if not graph.status["full"] or len(graph.edges) >= MAX_EDGES:
-            _of_thread.graph = graph
+            _idle.append(graph)
             return result
         graph = _new_graph(min(8 * len(graph.edges), MAX_EDGES))
 
@@ -183,7 +184,7 @@ def trace_part(position: Position, graph: Graph, seed: int) -> int:
     needs, head = _meet(position, graph, seed), 0
     while head < status.met:
         clue = queue[head]
-        if not at(position, clue).unplaced:
+        if not note(position, clue).unplaced:
             head += 1
             continue
         size, clues = _add_box(position, graph, clue)
@@ -202,19 +203,20 @@ def trace_part(position: Position, graph: Graph, seed: int) -> int:
 @inline
 def _meet(position: Position, graph: Graph, index: int) -> int:
     """Give a new clue some bits of the key. Return its need in them, or -1 if none are free."""
-    status, clue = graph.status, at(position, index)
+    status, clue, traced = graph.status, at(position, index), note(position, index)
     mask = _NEED_MASK[clue.need]
     starts = status.free_bits
     for _ in range(popcount(mask) - 1):
         starts &= starts >> 1
     if not starts:
         return -1
-    clue.visit, clue.unplaced = position.status.visit, clue.links
-    clue.shift = trailing_zeros(starts)
-    status.free_bits ^= mask << clue.shift
+    traced.visit, traced.unplaced = position.status.visit, clue.links
+    clue.queued &= ~CHANGED
+    traced.shift = trailing_zeros(starts)
+    status.free_bits ^= mask << traced.shift
     position.lists[SCRATCH, status.met] = index
     status.met += 1
-    return clue.need << clue.shift
+    return clue.need << traced.shift
 
 
 @inline
@@ -223,7 +225,7 @@ def _add_box(position: Position, graph: Graph, clue: int) -> tuple[int, int]:
 
     Return the number of those cells, and a mask of those clues.
     """
-    rest = at(position, clue).unplaced
+    rest = note(position, clue).unplaced
     clues = clues_of_first(position, clue, rest)
     members = 0
     while rest:
@@ -253,11 +255,11 @@ def _bound_box(position: Position, graph: Graph, clues: int, needs: int) -> tupl
     one_mine = finished = 0
     for count in range(popcount(clues)):
         index = first_in(position, box.clue, clues, 2)
-        clue, bound = at(position, index), graph.bounds[count]
+        clue, bound = note(position, index), graph.bounds[count]
         if clue.visit != position.status.visit:
             needs |= _meet(position, graph, index)
         clue.unplaced &= ~(box.members << CENTRE_5X5 >> trailing_zeros(clues))
-        mask = _NEED_MASK[clue.need]
+        mask = _NEED_MASK[at(position, index).need]
         bound.shift, bound.mask, bound.room = clue.shift, mask, popcount(clue.unplaced)
         one_mine |= 1 << clue.shift
         finished |= (mask << clue.shift) * (not clue.unplaced)

@@ -5,7 +5,6 @@ from msresearch._kernels.jit import inline, routine
 from msresearch._kernels.random import below
 from msresearch.solver._counting import count_layouts, list_choices, lowest_odds
 from msresearch.solver._graph import DONE, Graph
-from msresearch.solver._names import STRATEGIES
 from msresearch.solver._position import (
     CHOICES,
     CLEAR,
@@ -16,12 +15,11 @@ from msresearch.solver._position import (
     at,
     first_in,
     link_back,
-    link_clue,
+    note,
+    relink,
     safe_cells_left,
 )
 from msresearch.solver._wide import Wide, fraction
-
-SAFEST, BEST, OWN = range(len(STRATEGIES) + 1)
 
 TIE = 1e-9  # Probabilities this close, relatively, are equal.
 
@@ -47,12 +45,14 @@ def lucky_cell(position: Position, graph: Graph, stream: Words) -> int:
     choices, count = position.lists[CHOICES], position.status.lengths[CHOICES]
     lowest = 1.0
     for place in range(count):
-        cell = at(position, choices[place])
-        lowest = lowest if cell.mine else min(lowest, cell.odds)
+        if not at(position, choices[place]).mine:
+            lowest = min(lowest, note(position, choices[place]).odds)
     position.status.lengths[CHOICES] = 0
     for place in range(count):
-        cell = at(position, choices[place])
-        append(position, CHOICES, choices[place], not cell.mine and cell.odds <= lowest * (1 + TIE))
+        is_lowest = note(position, choices[place]).odds <= lowest * (1 + TIE)
+        append(
+            position, CHOICES, choices[place], is_lowest and not at(position, choices[place]).mine
+        )
     return _draw_choice(position, stream)
 
 
@@ -86,14 +86,14 @@ def _rate_choices(position: Position, lowest: float) -> None:
     position.status.lengths[CHOICES] = 0
     for place in range(count):
         index = choices[place]
-        safety, all_safe = 1 - at(position, index).odds, 1.0
+        safety, all_safe = 1 - note(position, index).odds, 1.0
         if safety * (1 + _PROGRESS_BONUS) < 1 - lowest:
             continue
         for row in range(-1, 2):
             for col in range(-1, 2):
-                cell = at(position, index + row * stride + col)
-                all_safe *= 1 - cell.odds * (cell.state == UNKNOWN)
-        at(position, index).promise = safety + _ZERO_BONUS * all_safe
+                near = index + row * stride + col
+                all_safe *= 1 - note(position, near).odds * (at(position, near).state == UNKNOWN)
+        note(position, index).promise = safety + _ZERO_BONUS * all_safe
         append(position, CHOICES, index, True)
 
 
@@ -103,13 +103,14 @@ def _take_most_promising(position: Position) -> int:
     choices, count = position.lists[CHOICES], position.status.lengths[CHOICES]
     best, highest = -1, -1.0
     for place in range(count):
-        if at(position, choices[place]).promise > highest:
-            best, highest = choices[place], at(position, choices[place]).promise
+        if note(position, choices[place]).promise > highest:
+            best, highest = choices[place], note(position, choices[place]).promise
     position.status.lengths[CHOICES] = 0
     for place in range(count):
         index = choices[place]
-        cell = at(position, index)
-        alike = not cell.links and cell.promise >= highest * (1 - TIE)
+        alike = not at(position, index).links and note(position, index).promise >= highest * (
+            1 - TIE
+        )
         append(position, CHOICES, index, index != best and not alike)
     return best
 
@@ -117,8 +118,8 @@ def _take_most_promising(position: Position) -> int:
 @inline
 def _look_ahead(position: Position, graph: Graph, index: int, layouts: Wide, rival: float) -> float:
     """Score a guess by what follows each clue it may show. Stop once it cannot beat a rival."""
-    cell = at(position, index)
-    score, unexplored = 0.0, 1 - cell.odds
+    cell, safety = at(position, index), 1 - note(position, index).odds
+    score, unexplored = 0.0, safety
     clues = _suppose_open(position, index)
     for need in range(popcount(cell.links) + 1):
         if unexplored < TIE or score + unexplored * (1 + _PROGRESS_BONUS) <= rival:
@@ -126,7 +127,7 @@ def _look_ahead(position: Position, graph: Graph, index: int, layouts: Wide, riv
         cell.need = need
         if count_layouts(position, graph) == DONE:
             share = fraction(graph.status.layouts, layouts)
-            foregone = share >= (1 - cell.odds) * (1 - TIE)
+            foregone = share >= safety * (1 - TIE)
             score += share * _outlook(position, graph) * (_FOREGONE_FACTOR if foregone else 1)
             unexplored -= share
     _cover_again(position, index, clues)
@@ -152,7 +153,7 @@ def _suppose_open(position: Position, index: int) -> int:
     cell = at(position, index)
     clues, cell.state = cell.links, CLEAR
     _toggle_links_to(position, index, clues)
-    link_clue(position, index)
+    relink(position, index, 0, False, True)
     append(position, CLUES, index, True)
     position.status.unknown -= 1
     return clues

@@ -76,13 +76,13 @@ def deduce(view: ArrayLike, mines: int, *, logic: str = "full") -> tuple[Boards,
     """
     strength = LOGICS.index(as_choice(logic, "logic", LOGICS))
     seen = as_view(view)
-    position, outcome = _solve(seen, mines, _advance, strength)
+    position, outcome = _solve(seen, mines, prove_all, strength)
     _require(outcome, mines)
     state = grid_of(position, "state")
     proved = (state == CLEAR) & (seen == COVERED), state == FLAGGED
     # A weaker strength may not notice that the view is impossible. Its proofs hold for every
     # board that fits, so they stand even if this check passes the work limit.
-    if strength < FULL and _solve(seen, mines, _advance, FULL)[1] == IMPOSSIBLE:
+    if strength < FULL and _solve(seen, mines, prove_all, FULL)[1] == IMPOSSIBLE:
         _require(IMPOSSIBLE, mines)
     return proved
 
@@ -101,7 +101,7 @@ def is_consistent(view: ArrayLike, mines: int) -> bool:
     >>> [ms.is_consistent(ms.parse_view("?1?1?"), mines) for mines in range(4)]
     [False, True, True, False]
     """
-    outcome = _solve(as_view(view), mines, _advance, FULL)[1]
+    outcome = _solve(as_view(view), mines, prove_all, FULL)[1]
     if outcome != IMPOSSIBLE:
         _require(outcome, mines)
     return outcome == DONE
@@ -171,7 +171,8 @@ def _require(outcome: int, mines: int, condition: str = "") -> None:
 
 
 @filling_kernel
-def _advance(position: Position, graph: Graph, logic: int) -> int:
+def prove_all(position: Position, graph: Graph, logic: int) -> int:
+    """Prove all that a strength can."""
     return advance(position, graph, logic)
 
 

@@ -14,7 +14,7 @@ from msresearch._kernels.jit import intrinsic, routine
 from msresearch.solver._counting import list_choices
 from msresearch.solver._graph import Graph
 from msresearch.solver._names import Strategy
-from msresearch.solver._position import CLEAR, FLAGGED, Position, at, index_of
+from msresearch.solver._position import CLEAR, FLAGGED, Position, at, index_of, note
 
 BOARD, _MINES, _ROW, _COL = range(4)
 
@@ -31,17 +31,14 @@ class Question(NamedTuple):
 class Player:
     """Answers the kernel's questions by a user's strategy, and keeps any error for afterwards."""
 
-    def __init__(self, choose: Strategy | None, shape: tuple[int, int]) -> None:
+    def __init__(self, choose: Strategy, shape: tuple[int, int]) -> None:
         self.first = 0  # The index of the slice's first board.
         self.error: BaseException | None = None
         arrays = np.empty(shape, np.int8), np.empty(shape), np.zeros(4, np.int64)
         self.question = Question(0, *arrays)
-        if choose:
-            next(answers := self._answers(choose))
-            self._callback = ctypes.CFUNCTYPE(None)(answers.__next__)
-            self.question = Question(
-                ctypes.cast(self._callback, ctypes.c_void_p).value or 0, *arrays
-            )
+        next(answers := self._answers(choose))
+        self._callback = ctypes.CFUNCTYPE(None)(answers.__next__)
+        self.question = Question(ctypes.cast(self._callback, ctypes.c_void_p).value or 0, *arrays)
 
     def _answers(self, choose: Strategy) -> Iterator[None]:
         """A generator resumes inside its `try`, so even a pending Ctrl-C is caught."""
@@ -85,7 +82,9 @@ def ask(position: Position, graph: Graph, question: Question) -> int:
                 for near in range(9):
                     shown += at(position, index + (near // 3 - 1) * stride + near % 3 - 1).mine
             else:
-                shown, risk = (MINE, 1.0) if cell.state == FLAGGED else (COVERED, cell.odds)
+                shown, risk = (
+                    (MINE, 1.0) if cell.state == FLAGGED else (COVERED, note(position, index).odds)
+                )
             question.seen[row, col], question.risk[row, col] = shown, risk
     question.numbers[_MINES], question.numbers[_ROW] = position.status.all_mines, -1
     _call(question.address)

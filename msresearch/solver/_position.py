@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from msresearch._boards import COVERED, MINE, Boards
-from msresearch._kernels.bits import Record, trailing_zeros
-from msresearch._kernels.jit import inline, filling_kernel, routine
+from msresearch._kernels.bits import Record, popcount, trailing_zeros
+from msresearch._kernels.jit import filling_kernel, inline, routine
 from msresearch.solver._names import LOGICS
 
 SINGLE, PAIR, FRONTIER, FULL = range(len(LOGICS))
@@ -22,6 +22,9 @@ SINGLE, PAIR, FRONTIER, FULL = range(len(LOGICS))
 CLUES, CHOICES, SCRATCH = range(FRONTIER + 1, FRONTIER + 4)
 
 CLEAR, UNKNOWN, FLAGGED = range(3)
+
+# Further bits of `queued`: a clue changed since it was traced; deduction stops if this cell opens.
+CHANGED, GOAL = 1 << 5, 1 << 6
 
 CENTRE_5X5 = 18  # Also the last bit of a 3x3 mask, so that CENTRE_5X5 - bit points back.
 
@@ -35,9 +38,17 @@ _CELL = np.dtype(
         ("need", "i1"),  # Of a clue: the mines among its unknown neighbours.
         ("queued", "i1"),  # Of a clue: a bit for each strength that it awaits.
         ("links", "i4"),
+    ]
+)
+_MINE, _NEED, _QUEUED, _LINKS = 8, 16, 24, 32  # Where those lie in a cell's word.
+_UNFINISHED = -1 << _LINKS | 0xFF << _NEED
+
+# What only counting and guessing need is kept apart, so that more cells fit the processor's cache.
+_NOTE = np.dtype(
+    [
         ("unplaced", "i4"),  # Of a clue being traced: the links that no box holds yet,
         ("shift", "i4"),  # and where it lies in a node's key.
-        ("visit", "i8"),  # Of a clue: the last tracing that met it, or 0 if it has changed.
+        ("visit", "i8"),  # Of a clue: the last tracing that met it.
         ("odds", "f8"),  # Of an unknown cell: its mine probability when last listed,
         ("promise", "f8"),  # and its rating as a guess.
     ]
@@ -50,9 +61,11 @@ _STATUS = np.dtype(
         ("unknown", "i8"),
         ("mines", "i8"),  # Among the unknown cells.
         ("all_mines", "i8"),
+        ("at_goal", "i8"),
         ("visit", "i8"),
         ("work", "i8"),
         ("work_limit", "i8"),
+        ("offsets", "i4", 5 * 8),  # From the corner of a 5x5 block to the cell of each bit.
         ("lengths", "i8", SCRATCH),
         ("deductions", "i8", len(LOGICS)),
     ]
@@ -61,6 +74,8 @@ _STATUS = np.dtype(
 
 class Position(NamedTuple):
     cells: NDArray[Any]
+    words: NDArray[np.int64]  # The cells again, each as one word.
+    notes: NDArray[Any]
     lists: NDArray[np.int32]
     status: Record
 
@@ -69,14 +84,22 @@ def new_position(rows: int, cols: int, patience: int = 1) -> Position:
     """Make room for boards of one shape, each allowed `patience` times the work limit."""
     status = np.zeros(1, _STATUS)[0]
     status["rows"], status["cols"] = rows, cols
+    status["offsets"] = np.add.outer(np.arange(5) * (cols + 2), np.arange(8)).ravel()
     status["work_limit"] = patience * (WORK_LIMIT + WORK_PER_CELL * rows * cols)
-    cells = np.zeros((rows + 2) * (cols + 2), _CELL)
-    return Position(cells, np.empty((SCRATCH + 1, rows * cols + 1), np.int32), status)
+    cells, notes = (np.zeros((rows + 2) * (cols + 2), kind) for kind in (_CELL, _NOTE))
+    return Position(
+        cells,
+        cells.view(np.int64),
+        notes,
+        np.empty((SCRATCH + 1, rows * cols + 1), np.int32),
+        status,
+    )
 
 
 def grid_of(position: Position, name: str) -> NDArray[Any]:
     """View one attribute of the cells as a (rows, cols) array."""
-    return position.cells[name].reshape(-1, position.status["cols"] + 2)[1:-1, 1:-1]
+    records = position.cells if name in (_CELL.names or ()) else position.notes
+    return records[name].reshape(-1, position.status["cols"] + 2)[1:-1, 1:-1]
 
 
 @inline
@@ -90,10 +113,15 @@ def at(position: Position, index: int) -> Record:
 
 
 @inline
+def note(position: Position, index: int) -> Record:
+    return position.notes[np.uint64(index)]
+
+
+@inline
 def first_in(position: Position, centre: int, mask: int, radius: int) -> int:
     """Find the first cell of a mask of the block that reaches `radius` cells from `centre`."""
-    bit = trailing_zeros(mask)
-    return centre + ((bit >> 3) - radius) * (position.status.cols + 2) + (bit & 7) - radius
+    offsets = position.status.offsets
+    return centre - offsets[9 * radius] + offsets[np.uint64(trailing_zeros(mask))]
 
 
 @inline
@@ -132,66 +160,75 @@ def dequeue(position: Position, strength: int) -> int:
 
 
 @inline
-def settle(position: Position, index: int, is_mine: bool) -> None:
+def settle(position: Position, index: int, is_mine: bool, shows: bool) -> tuple[int, int]:
     """Record what an unknown cell holds, and take it out of the clues around it."""
     cell = at(position, index)
     clues = cell.links
-    cell.state, cell.links = FLAGGED if is_mine else CLEAR, 0
+    cell.state = FLAGGED if is_mine else CLEAR
     position.status.unknown -= 1
     position.status.mines -= is_mine
-    while clues:
-        neighbour = first_in(position, index, clues, 1)
-        clue = at(position, neighbour)
-        clue.links ^= link_back(clues)
-        clue.need -= is_mine
-        enqueue(position, SINGLE, neighbour)
-        clues &= clues - 1
+    return relink(position, index, clues, is_mine, shows)
 
 
 @inline
-def link_clue(position: Position, index: int) -> tuple[int, int]:
-    """Link a clear cell with its unknown neighbours. Count the mines and the flags around it."""
-    stride = position.status.cols + 2
-    links = mines = flags = 0
-    for row in range(3):
-        for col in range(3):
-            cell = at(position, index + (row - 1) * stride + col - 1)
-            bit, unknown = 8 * row + col, cell.state == UNKNOWN
-            cell.links |= unknown << (CENTRE_5X5 - bit)
-            links |= unknown << bit
-            mines += cell.mine
-            flags += cell.state == FLAGGED
-    at(position, index).links = links
-    return mines, flags
+def relink(
+    position: Position, index: int, clues: int, is_mine: bool, shows: bool
+) -> tuple[int, int]:
+    """Unlink a cell from some clues, which then await the first rule unless they are finished.
+
+    If the cell `shows` a clue, link it with its unknown neighbours. Count the mines and the flags
+    around it. All eight neighbours are treated alike, since no branch here could be predicted.
+    """
+    stride, waiting = position.status.cols + 2, position.status.lengths[SINGLE]
+    links = sums = 0
+    for place in (0, 1, 2, 8, 10, 16, 17, 18):
+        near = np.uint64(index + (place // 8 - 1) * stride + place % 8 - 1)
+        word, is_clue = position.words[near], clues >> place & 1
+        linked = word & UNKNOWN * shows
+        word = (word ^ (is_clue | linked) << (_LINKS + CENTRE_5X5 - place)) - (
+            is_clue * is_mine << _NEED
+        )
+        is_new = is_clue & ~word >> _QUEUED & (word & _UNFINISHED != 0)
+        position.words[near] = word | is_new << _QUEUED
+        position.lists[SINGLE, np.uint64(waiting)] = near
+        links, sums, waiting = links | linked << place, sums + (word & 0xFFFF), waiting + is_new
+    at(position, index).links, position.status.lengths[SINGLE] = links, waiting
+    return sums >> _MINE, ((sums & 0xFF) - popcount(links)) // FLAGGED
 
 
 @inline
 def _post_clue(position: Position, index: int, need: int) -> None:
     clue = at(position, index)
-    clue.need = need
-    if clue.links or need:
-        append(position, CLUES, index, True)
-        enqueue(position, SINGLE, index)
+    clue.need, is_live = need, clue.links | need != 0
+    append(position, CLUES, index, is_live)
+    append(position, SINGLE, index, is_live)
+    clue.queued |= is_live << SINGLE
 
 
 @routine
 def click(position: Position, index: int) -> None:
     """Open a safe unknown cell, and cascade from it if it shows 0."""
+    open_cell(position, index)
+
+
+@inline
+def open_cell(position: Position, index: int) -> None:
+    """Do as `click` does, without the cost of a call."""
     pending, count = position.lists[SCRATCH], 1
     pending[0] = index
     while count:
         count -= 1
-        index = pending[count]
-        settle(position, index, False)
-        mines, flags = link_clue(position, index)
+        index = pending[np.uint64(count)]
+        position.status.at_goal |= at(position, index).queued & GOAL
+        mines, flags = settle(position, index, False, True)
         if mines:
             _post_clue(position, index, mines - flags)
             continue
         zero = at(position, index)
         around, zero.links = zero.links, 0
         while around:
-            pending[count] = first_in(position, index, around, 1)
-            cell = at(position, pending[count])
+            pending[np.uint64(count)] = first_in(position, index, around, 1)
+            cell = at(position, pending[np.uint64(count)])
             cell.state = CLEAR  # At once, so that no other zero adds it.
             cell.links ^= link_back(around)
             count += 1
@@ -206,10 +243,11 @@ def load_board(position: Position, board: Boards) -> None:
     for row in range(status.rows):
         first = index_of(position, row, 0)
         for col in range(status.cols):
-            cell, mine = at(position, first + col), 1 if board[row, col] else 0
-            cell.state, cell.mine, cell.need, cell.queued, cell.links = UNKNOWN, mine, 0, 0, 0
+            mine = 1 if board[row, col] else 0
+            position.words[np.uint64(first + col)] = UNKNOWN | mine << _MINE
             mines += mine
     status.unknown, status.mines, status.all_mines, status.work = board.size, mines, mines, 0
+    status.at_goal = 0
     for which in range(SCRATCH):
         status.lengths[which] = 0
     for strength in range(len(LOGICS)):
@@ -231,7 +269,9 @@ def load_view(position: Position, view: NDArray[np.int8], mines: int) -> None:
         for col in range(status.cols):
             if view[row, col] >= 0:
                 index = index_of(position, row, col)
-                _post_clue(position, index, view[row, col] - link_clue(position, index)[1])
+                _post_clue(
+                    position, index, view[row, col] - relink(position, index, 0, False, True)[1]
+                )
 
 
 @filling_kernel
@@ -241,7 +281,7 @@ def settle_safe(position: Position, safe: Boards) -> None:
         for col in range(position.status.cols):
             index = index_of(position, row, col)
             if safe[row, col] and at(position, index).state == UNKNOWN:
-                settle(position, index, False)
+                settle(position, index, False, False)
 
 
 @filling_kernel

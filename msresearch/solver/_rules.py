@@ -22,6 +22,7 @@ from msresearch.solver._graph import (
 )
 from msresearch.solver._position import (
     CENTRE_5X5,
+    CHANGED,
     CHOICES,
     CLUES,
     FRONTIER,
@@ -37,6 +38,7 @@ from msresearch.solver._position import (
     first_in,
     index_of,
     load_board,
+    open_cell,
     safe_cells_left,
     settle,
 )
@@ -58,7 +60,7 @@ def advance(position: Position, graph: Graph, logic: int) -> int:
     """Prove all that a strength can. Return DONE or a failure."""
     while True:
         outcome = apply_clues(position, graph, logic)
-        if outcome != DONE or logic < FULL or _counter_is_silent(position):
+        if outcome != DONE or logic < FULL or counter_is_silent(position):
             return outcome
         outcome = count_layouts(position, graph)
         if outcome != DONE or not apply_counter(position, graph):
@@ -67,7 +69,7 @@ def advance(position: Position, graph: Graph, logic: int) -> int:
 
 @routine
 def apply_clues(position: Position, graph: Graph, logic: int) -> int:
-    """Prove all that a strength can without the counter. Return DONE or a failure."""
+    """Prove all that a strength can without the counter. Give DONE, a failure, or PROGRESS."""
     waiting = position.status.lengths
     while True:
         if waiting[SINGLE]:
@@ -81,10 +83,19 @@ def apply_clues(position: Position, graph: Graph, logic: int) -> int:
             return DONE
         if outcome < DONE:
             return outcome
+        if position.status.at_goal:
+            return PROGRESS
 
 
 @routine
 def _prove(position: Position, centre: int, cells: int, is_mine: bool, strength: int) -> None:
+    _prove_in_line(position, centre, cells, is_mine, strength)
+
+
+@inline
+def _prove_in_line(
+    position: Position, centre: int, cells: int, is_mine: bool, strength: int
+) -> None:
     """Flag or open the cells of a 3x3 mask, but for those that a cascade reaches first."""
     while cells:
         index = first_in(position, centre, cells, 1)
@@ -93,9 +104,9 @@ def _prove(position: Position, centre: int, cells: int, is_mine: bool, strength:
             continue
         position.status.deductions[strength] += not is_mine
         if is_mine or position.status.blind:
-            settle(position, index, is_mine)
+            settle(position, index, is_mine, False)
         else:
-            click(position, index)
+            open_cell(position, index)
 
 
 @inline
@@ -107,7 +118,9 @@ def _apply_single(position: Position, index: int) -> int:
     elif clue.need != 0 and clue.need != cells:
         return IMPOSSIBLE
     elif cells:
-        _prove(position, np.int64(index), np.int64(clue.links), clue.need > 0, np.int64(SINGLE))
+        _prove_in_line(
+            position, np.int64(index), np.int64(clue.links), clue.need > 0, np.int64(SINGLE)
+        )
     return DONE
 
 
@@ -135,7 +148,7 @@ def _apply_pairs(position: Position, index: int) -> int:
             enqueue(position, PAIR, index)
             return PROGRESS
         partners &= partners - 1
-    clue.visit = 0
+    clue.queued |= CHANGED
     enqueue(position, FRONTIER, index)
     return DONE
 
@@ -152,7 +165,7 @@ def _partners(position: Position, index: int) -> int:
 @inline
 def _apply_part(position: Position, graph: Graph, index: int) -> int:
     """Prove what all layouts of a clue's part agree on, unless it was traced since it changed."""
-    if at(position, index).visit or not at(position, index).links:
+    if not (at(position, index).queued & CHANGED and at(position, index).links):
         return DONE
     reset(position, graph)
     outcome = trace_part(position, graph, np.int64(index))
@@ -189,7 +202,7 @@ def _forget_finished_clues(position: Position) -> None:
 
 
 @inline
-def _counter_is_silent(position: Position) -> bool:
+def counter_is_silent(position: Position) -> bool:
     """Tell whether every layout of the frontier must leave the interior a mine and a safe cell."""
     most_mines = most_safe = 0
     for count in range(position.status.lengths[CLUES]):

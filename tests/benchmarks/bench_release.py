@@ -1,10 +1,9 @@
-"""Today's code beside release 1.0.0, taken from git: as compiled for this processor, and for AVX2."""
+"""Today's code beside release 1.0.0 from git, compiled for this processor and for AVX2."""
 
 import contextlib
 import io
 import os
 import platform
-import statistics
 import subprocess
 import sys
 import tarfile
@@ -28,7 +27,7 @@ SAMPLES = [
     ("256x256/13107", 8000, "bbbv openings", 2),
     ("1024x1024/209715", 512, "bbbv openings", 2),
     ("1024x1024/104858", 256, "bbbv openings", 1),
-    (DEDUCTION, 16, "proved", 1.5),
+    (DEDUCTION, 32, "proved", 1.5),
 ]
 FIRST_CALLS = {
     "bbbv": ("ms.bbbv([[0, 1, 0], [0, 0, 0]])", 3),
@@ -46,7 +45,8 @@ def release_folder():
     folder = ROOT / "build" / RELEASE
     if not folder.exists():
         archive = subprocess.check_output(["git", "archive", RELEASE, "msresearch"], cwd=ROOT)
-        tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder, filter="data")
     return folder
 
 
@@ -79,8 +79,14 @@ def comparisons():
             for ensemble, n, metrics, target in SAMPLES:
                 call = f"ms.sample({ensemble!r}, {n}, seed=1, metrics={metrics.split()}, n_jobs=1)"
                 # In turns, so that a machine whose speed drifts treats both alike.
-                turns = [(n / ours(call)[0], n / old(call)[0]) for _ in range(6)][1:]
+                turns = [(n / ours(call)[0], n / old(call)[0]) for _ in range(8)]
                 name = "deduction on 1024x1024" if ensemble == DEDUCTION else ensemble
-                yield f"{name}{label} / 1.0.0", *map(statistics.median, zip(*turns, strict=True)), target
-    for (name, (_, target)), ours, old in zip(FIRST_CALLS.items(), *map(first_use, folders), strict=True):
+                yield (
+                    f"{name}{label} / 1.0.0",
+                    *map(max, zip(*turns, strict=True)),
+                    target,
+                )
+    for (name, (_, target)), ours, old in zip(
+        FIRST_CALLS.items(), *map(first_use, folders), strict=True
+    ):
         yield f"ms to a first {name}: 1.0.0 / ours", 1000 * old, 1000 * ours, round(target, 2)

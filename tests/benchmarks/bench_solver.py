@@ -46,6 +46,15 @@ def comparisons():
         ours = rate(lambda boards, s=strategy: play(boards, CORNER, strategy=s), cornered[:count])
         yield f"play, {strategy}", ours, peer, target
 
+    def first_covered(view, mines, risk):
+        return divmod(int((view == COVERED).argmax()), view.shape[1])
+
+    own, safest = (
+        rate(lambda boards, s=each: play(boards, CORNER, strategy=s), cornered[:5000])
+        for each in (first_covered, "safest")
+    )
+    yield "play, a trivial strategy in Python / safest", own, safest, 0.2
+
     views = [stuck_view(board) for board in opened[:400] if not solvable(board, OPENING)]
     grids = [np.where(view == COVERED, PEER_COVERED, view).tolist() for view in views]
     ours = rate(each(lambda view: probabilities(view, ms.EXPERT.mines)), views * 20)
