@@ -84,11 +84,11 @@ def test_worker_processes_give_the_same_counts():
 def test_an_interrupted_count_resumes_and_stores_the_same_bytes(tmp_path, monkeypatch):
     count_piece, calls = _distribution.count_piece, []
 
-    def stop_at_the_third(level, piece):
+    def stop_at_the_third(level, piece, metric):
         calls.append(piece)
         if len(calls) == 3:
             raise KeyboardInterrupt
-        return count_piece(level, piece)
+        return count_piece(level, piece, metric)
 
     counts_of("5x5/4", store=tmp_path / "whole")
     monkeypatch.setattr(_distribution, "count_piece", stop_at_the_third)
@@ -127,3 +127,20 @@ def test_verifying_finds_a_layout_moved_to_another_bbbv(tmp_path):
     _files.save(path, stored)
     with pytest.raises(ms.StoreError, match="counted again"):
         open_job(path).verify()
+
+
+@pytest.mark.parametrize("shape", [(1, 9, 3), (4, 4, 2), (3, 7, 3), (5, 5, 2), (2, 6, 12)])
+def test_openings_are_counted_as_by_brute_force(shape, tmp_path):
+    level = "{1}x{0}/{2}".format(*shape)
+    expected = Counter(naive.metrics(board)["openings"] for board in naive.layouts(*shape))
+    distribution(level, store=tmp_path)
+    found = distribution(level, metric="openings", store=tmp_path)
+    assert found.counts.to_dict() == expected and eval(found.code, {"ms": ms}) == found
+    assert ms.load(level, metrics="openings", kind="exact", store=tmp_path) == found
+    assert distribution(level, store=tmp_path) == distribution(level)
+
+
+def test_exact_openings_of_beginner_fit_the_billion_sampled_boards():
+    exact, sampled = distribution("8x8/10", metric="openings"), ms.load("8x8/10")["openings"].counts
+    expected = exact.counts / exact.n * 10**9
+    assert ((sampled.reindex(expected.index, fill_value=0) - expected) ** 2 / expected).max() < 16

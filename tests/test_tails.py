@@ -34,7 +34,7 @@ def expert():
 @pytest.mark.parametrize("level", ["9x9/10", "30x16/25", "5x58/30", "70x9/40", "1x40/6", "7x7/45"])
 def test_the_running_bbbv_stays_equal_to_a_fresh_count(level):
     level = ms.Ensemble(level).level
-    walker = _walk.new_walker(level, np.arange(3, dtype=np.uint64), 0)
+    walker = _walk.new_walker(level, "bbbv", np.arange(3, dtype=np.uint64), 0)
     for _ in range(60):
         bins = _walk.new_bins(walker, 0, np.zeros(level.cells, np.int64))
         _walk.walk(walker, bins, 200, 2**22, 0, 0)
@@ -49,7 +49,7 @@ def test_steep_weights_keep_detailed_balance_where_holes_come_and_go():
     level, steps = ms.Level(rows=9, cols=9, mines=3), 2_000_000
     counts = np.bincount(np.minimum(ms.bbbv(naive.layouts(9, 9, 3)), 6))[1:]
     halvings = np.array([2, 0, 3, 0, 1, -1]) + 1
-    walker = _walk.new_walker(level, np.arange(3, dtype=np.uint64), 0)
+    walker = _walk.new_walker(level, "bbbv", np.arange(3, dtype=np.uint64), 0)
     bins = _walk.new_bins(walker, 1, halvings * _walk.COST_OF_HALVING << _walk.FINE_BITS)
     _walk.walk(walker, bins, steps, 0, 0, 0)
     assert bins.visits / steps == pytest.approx(shares(counts / 2.0**halvings), rel=0.025)
@@ -221,3 +221,26 @@ def test_tails_answer_what_a_distribution_does():
 def test_bad_arguments_are_named(change, error, message):
     with pytest.raises(error, match=message):
         tails(**SMALL | change)
+
+
+def test_tails_of_openings_agree_with_the_exact_counts(tmp_path):
+    exact = distribution("7x7/7", metric="openings").to_frame().probability
+    request = {"low": 0, "high": 99, "seed": 1, "chains": 8, "steps": 300_000, "store": tmp_path}
+    rare = tails("7x7/7", metric="openings", **request)
+    found = rare.to_frame()
+    assert found.index.equals(exact.index)
+    assert (abs(found.probability - exact) < found.high - found.low).all()
+    assert ms.openings(rare.witness(found.index[-1])) == found.index[-1]
+    assert (
+        ms.load(rare.file).name == "openings" and open_job(rare.file.with_suffix(".json")).verify()
+    )
+
+
+def test_tails_of_openings_agree_with_a_trillion_intermediate_boards():
+    # From aradesh's table, wiki/data/int-bv-op.csv in putianyi889/Minesweeper-makes-me-happy.
+    counts = {1: 153_967_146, 7: 215_945_428_453, 15: 101_642_021, 18: 201_459, 20: 1304}
+    rare = tails("intermediate", metric="openings", low=0, high=21, seed=1, chains=8, steps=10**6)
+    for openings, count in counts.items():
+        found = rare.probability(openings, openings)
+        assert abs(found.value - count / 1e12) < 3 * np.hypot(found.error, count**0.5 / 1e12)
+        assert found.error < 0.1 * found.value

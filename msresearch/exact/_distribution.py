@@ -1,4 +1,4 @@
-"""The exact distribution of 3BV: every layout of a small level, counted in independent pieces."""
+"""Exact distributions: every layout of a small level, counted in independent pieces."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import Self
 
 import pandas as pd
 
+from msresearch._checks import as_choice
 from msresearch._level import Level, as_level
 from msresearch.exact._limits import check_limits
 from msresearch.exact._transfer import Piece, count_piece
@@ -24,11 +25,12 @@ from msresearch.store._job import Job, Task, run
 def distribution(
     level: EnsembleLike,
     *,
+    metric: str = "bbbv",
     n_jobs: int | None = -1,
     store: Store | None = None,
     progress: bool | None = None,
 ) -> Distribution:
-    """Count the layouts of a level that have each 3BV, with no sampling.
+    """Count the layouts of a level that have each value of a metric, with no sampling.
 
     Beginner takes seconds. The cost nearly triples with each cell of the shorter side, and a
     level that is out of reach is refused at once.
@@ -37,6 +39,8 @@ def distribution(
     ----------
     level
         A `Level`, a name such as "beginner", or WIDTHxHEIGHT/MINES.
+    metric
+        "bbbv" or "openings".
     n_jobs, store, progress
         As in `sample`. The counts are saved as they come; the same call resumes or loads them.
 
@@ -50,7 +54,9 @@ def distribution(
     """
     level = as_uniform_level(level, "exact.distribution")
     check_limits(level)
-    return run(ExactJob(level), n_jobs, store, progress)
+    return run(
+        ExactJob(level, as_choice(metric, "metric", ("bbbv", "openings"))), n_jobs, store, progress
+    )
 
 
 class ExactJob(Job[Distribution]):
@@ -58,10 +64,11 @@ class ExactJob(Job[Distribution]):
 
     unit = "pieces"
 
-    def __init__(self, level: Level) -> None:
-        self.name = f"{level}_exact".replace("/", "-")
-        self.identity = {"kind": "exact", "ensemble": str(level)}
-        self._level = level
+    def __init__(self, level: Level, metric: str) -> None:
+        other = None if metric == "bbbv" else metric  # Records and names omit the default.
+        self.name = f"{level}_exact".replace("/", "-") + f"_{other}" * bool(other)
+        self.identity = {"kind": "exact", "ensemble": str(level), "metric": other}
+        self._level, self._metric = level, metric
         self._pieces = [
             Piece(first=outside - last, last=last)
             for outside in range(level.mines - level.cells % 2, level.mines + 1)
@@ -72,19 +79,22 @@ class ExactJob(Job[Distribution]):
 
     @classmethod
     def from_record(cls, record: Record) -> Self:
-        return cls(as_level(record["ensemble"]))
+        return cls(as_level(record["ensemble"]), record.get("metric", "bbbv"))
 
     @staticmethod
     def list_runs(record: Record) -> list[tuple[str, tuple[str, ...], int]]:
         level = as_level(record["ensemble"])
-        return [(str(level), ("bbbv",), math.comb(level.cells, level.mines))]
+        return [(str(level), (record.get("metric", "bbbv"),), math.comb(level.cells, level.mines))]
 
     @property
     def done(self) -> int:
         return len(self._counted)
 
     def tasks(self) -> Iterator[Task]:
-        return (functools.partial(count_piece, self._level, x) for x in self._pieces[self.done :])
+        return (
+            functools.partial(count_piece, self._level, x, self._metric)
+            for x in self._pieces[self.done :]
+        )
 
     def absorb(self, outcome: Counter[int]) -> None:
         self._counted[self._pieces[self.done]] = outcome
@@ -92,10 +102,10 @@ class ExactJob(Job[Distribution]):
     def to_stored(self) -> Stored:
         rows = [(*piece, *x) for piece, each in self._counted.items() for x in sorted(each.items())]
         tables = {
-            "": pd.DataFrame(sorted(self._totals().items()), columns=["bbbv", "count"]),
-            "pieces": pd.DataFrame(rows, columns=[*Piece._fields, "bbbv", "count"]),
+            "": pd.DataFrame(sorted(self._totals().items()), columns=[self._metric, "count"]),
+            "pieces": pd.DataFrame(rows, columns=[*Piece._fields, self._metric, "count"]),
         }
-        return Stored(self.identity, tables)
+        return Stored({key: x for key, x in self.identity.items() if x}, tables)
 
     def restore(self, stored: Stored) -> None:
         counted: dict[Piece, Counter[int]] = {}
@@ -109,15 +119,16 @@ class ExactJob(Job[Distribution]):
 
     def result(self) -> Distribution:
         level, file = str(self._level), self.file.name if self.file else ""
-        code = f"ms.exact.distribution({level!r})"
+        other = f", metric={self._metric!r}" * (self._metric != "bbbv")
+        code = f"ms.exact.distribution({level!r}{other})"
         source = Source(method="exact", ensemble=level, code=code, file=file)
-        return Distribution("bbbv", self._totals(), _source=source)
+        return Distribution(self._metric, self._totals(), _source=source)
 
     def verify(self) -> str:
         level, last = self._level, self._pieces[-1]
         if self._totals().total() != math.comb(level.cells, level.mines):
             raise StoreError(f"the exact counts of {level} differ from its number of layouts")
-        if self._counted.get(last) != count_piece(level, last):
+        if self._counted.get(last) != count_piece(level, last, self._metric):
             raise StoreError(f"the exact counts of {level} differ when {last} is counted again")
         return "a piece counted again"
 

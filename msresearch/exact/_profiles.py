@@ -11,6 +11,7 @@ A profile holds three bytes for each column:
 - scored: how many of its next cells are known to be revealed, or were already counted as not;
 - opening: which opening its last cell belongs to, or 0. Openings are numbered from the left.
 
+To count openings alone, the scan does without the third front and leaves `scored` at 0.
 Layouts with the same profile have the same futures, so they are counted together.
 """
 
@@ -23,6 +24,7 @@ from msresearch._kernels.jit import inline, kernel
 from msresearch._kernels.random import mix
 
 Bytes = NDArray[np.uint8]
+Place = tuple[int, int, int, int, bool]  # The row and column, the shape, and whether it counts 3BV.
 
 LAG = 2  # The scan runs this far past the last row and column, for the last front to finish.
 NOWHERE = -1  # The successor of a profile under a choice that the mine count forbids.
@@ -96,11 +98,12 @@ def _renumber(profile: Bytes, cols: int, numbers: Bytes) -> None:
 
 
 @inline
-def _settle_zero(profile: Bytes, col: int, cols: int, on_board: bool) -> int:
+def _settle_zero(profile: Bytes, col: int, cols: int, on_board: bool, is_bbbv: bool) -> int:
     """Move the second front over a cell, and return the change in the number of openings."""
     gain = 0
     if _count_down(profile, _BLOCKED, col) and on_board:
-        _cover(profile, _SCORED, col, cols)
+        if is_bbbv:
+            _cover(profile, _SCORED, col, cols)
         gain = _join_openings(profile, col, cols)
     else:
         profile[_CORNER] = profile[_at(col, _OPENING)]
@@ -123,14 +126,15 @@ def _score_early(profile: Bytes, col: int, cols: int) -> int:
 
 
 @inline
-def _step(profile: Bytes, mine: int, row: int, col: int, rows: int, cols: int) -> int:
-    """Move all three fronts on by a cell, and return what that adds to the 3BV."""
-    gain = -mine
+def _step(profile: Bytes, mine: int, place: Place) -> int:
+    """Move all three fronts on by a cell, and return what that adds to the metric."""
+    row, col, rows, cols, is_bbbv = place
+    gain = -mine * is_bbbv
     if mine:
         _cover(profile, _BLOCKED, col, cols)
     if 1 <= col <= cols:
-        gain += _settle_zero(profile, col - 1, cols, 1 <= row <= rows)
-    if col >= LAG:
+        gain += _settle_zero(profile, col - 1, cols, 1 <= row <= rows, is_bbbv)
+    if col >= LAG and is_bbbv:
         gain += _count_down(profile, _SCORED, col - LAG) and row >= LAG
         if 1 <= row <= rows:
             gain += _score_early(profile, col - LAG, cols)
@@ -156,25 +160,24 @@ def _find(profiles: Words, index: int, table: NDArray[np.int32]) -> int:
 
 
 def successors(
-    profiles: Words, allowed: NDArray[np.bool_], row: int, col: int, rows: int, cols: int
+    profiles: Words, allowed: NDArray[np.bool_], place: Place
 ) -> tuple[Words, Integers, Integers]:
     """Take one step from every profile, without a mine and with one, where that is allowed.
 
-    Returns the new profiles and, by [old profile, mine], the successor and the gain in 3BV.
+    Returns the new profiles and, by [old profile, mine], the successor and the gain.
     """
     targets, gains = np.full(allowed.shape, NOWHERE), np.zeros(allowed.shape, np.int64)
-    return _step_all(profiles, allowed, (row, col, rows, cols), targets, gains), targets, gains
+    return _step_all(profiles, allowed, place, targets, gains), targets, gains
 
 
 @kernel
 def _step_all(
     profiles: Words,
     allowed: NDArray[np.bool_],
-    place: tuple[int, int, int, int],
+    place: Place,
     targets: Integers,
     gains: Integers,
 ) -> Words:
-    row, col, rows, cols = place
     found = np.empty((2 * len(profiles), profiles.shape[1]), np.uint64)
     found_bytes = found.view(np.uint8)
     numbers = np.zeros(_NEW + 1, np.uint8)
@@ -188,8 +191,8 @@ def _step_all(
             if allowed[source, mine]:
                 for word in range(found.shape[1]):
                     found[count, word] = profiles[source, word]
-                gains[source, mine] = _step(found_bytes[count], mine, row, col, rows, cols)
-                _renumber(found_bytes[count], cols, numbers)
+                gains[source, mine] = _step(found_bytes[count], mine, place)
+                _renumber(found_bytes[count], place[3], numbers)
                 targets[source, mine] = _find(found, count, table)
                 count += targets[source, mine] == count
     return found[:count]

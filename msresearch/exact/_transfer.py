@@ -37,8 +37,8 @@ class _Table(NamedTuple):
     counts: Integers
 
 
-def count_piece(level: Level, piece: Piece) -> Counter[int]:
-    """Count the layouts of one piece by 3BV."""
+def count_piece(level: Level, piece: Piece, metric: str) -> Counter[int]:
+    """Count the layouts of one piece by a metric. The comments here speak of 3BV."""
     cols, rows = sorted(level.shape)  # The cost grows with the length of a row.
     profiles = first_profile(cols)
     nothing = np.zeros((1, 1), np.int64)
@@ -50,7 +50,9 @@ def count_piece(level: Level, piece: Piece) -> Counter[int]:
         if on_board:
             fewest, most = next(quotas)
         allowed = _allowed(table, fewest, most, on_board)
-        profiles, targets, gains = successors(profiles, allowed, row, col, rows, cols)
+        profiles, targets, gains = successors(
+            profiles, allowed, (row, col, rows, cols, metric == "bbbv")
+        )
         new = _empty_table(len(profiles), fewest, most)
         table = new._replace(counts=_carry(table, targets, gains, new))
     return _totals(table)

@@ -81,17 +81,20 @@ def flip(board: LiveBoard, row: int, col: int, changed: Word) -> None:
 
 
 @inline
-def toggle(board: LiveBoard, row: int, col: int, inside: Word) -> tuple[int, Word, Word]:
+def toggle(
+    board: LiveBoard, row: int, col: int, inside: Word, is_bbbv: bool
+) -> tuple[int, Word, Word]:
     """Lay or lift a mine, given the cells of its window that are on the board.
 
-    Returns the gain in 3BV + mines - holes, the zeros that changed, and the window's background
-    as it is without the mine.
+    Returns the gain in 3BV + mines - holes, or else in openings - holes; the zeros that changed;
+    and the window's background as it is without the mine.
     """
     mines = _window(board.mines, row, col) ^ _CENTRE
     before = _window(board.zeros, row, col)
     changed = (before ^ (inside & ~_spread(mines))) & _CORE
     flip(board, row, col, changed)
-    gain = _local_score(before ^ changed, inside) - _local_score(before, inside)
+    counted = inside if is_bbbv else ZERO
+    gain = _local_score(before ^ changed, counted) - _local_score(before, counted)
     return gain, changed, _WINDOW & ~(before | changed)
 
 

@@ -12,9 +12,9 @@ from msresearch._level import Level
 from msresearch.rare._walk import (
     COST_OF_HALVING,
     FINE_BITS,
-    bbbv_of,
     new_bins,
     new_walker,
+    value_of,
     walk,
     witness_boards,
 )
@@ -33,14 +33,16 @@ class Plan(NamedTuple):
     high: int
     steps: int
     seed: int
+    metric: str
 
     def key(self, purpose: str) -> Words:
         """Key the random stream of one phase."""
-        return stream_key(self.seed, f"tails|{self.level}|{self.low}|{self.high}|{purpose}")
+        words = f"tails|{self.level}|{self.low}|{self.high}|{purpose}"
+        return stream_key(self.seed, words + f"|{self.metric}" * (self.metric != "bbbv"))
 
 
 class Weights(NamedTuple):
-    """Frozen costs, one for each 3BV from `low` up."""
+    """Frozen costs, one for each value from `low` up."""
 
     low: int
     costs: Integers
@@ -57,13 +59,13 @@ class Chain(NamedTuple):
 
 
 def learn_weights(plan: Plan) -> Weights:
-    """Find costs under which every 3BV is about as likely, by the rule of Wang and Landau.
+    """Find costs under which every value is about as likely, by the rule of Wang and Landau.
 
     Each visit makes a bin dearer, which drives the walk to the others. Each stage is twice as long
     as the last, at half the toll. Poor costs make the chains slow, but never wrong.
     """
     low, high = _range_to_walk(plan)
-    walker = new_walker(plan.level, plan.key("learn"), 0)
+    walker = new_walker(plan.level, plan.metric, plan.key("learn"), 0)
     costs = np.zeros(high - low + 1, np.int64)
     for stage in range(_STAGES):
         steps = max(plan.steps >> (_STAGES - 1 - stage), 1)
@@ -78,7 +80,7 @@ def learn_weights(plan: Plan) -> Weights:
 
 def run_chain(plan: Plan, weights: Weights, index: int) -> Chain:
     """Count the visits of one chain, which starts from a board of its own."""
-    walker = new_walker(plan.level, plan.key("count"), index)
+    walker = new_walker(plan.level, plan.metric, plan.key("count"), index)
     for steps in plan.steps // _BURN_IN, plan.steps:
         bins = new_bins(walker, weights.low, weights.costs << FINE_BITS)
         crossings = walk(walker, bins, steps, 0, weights.first, weights.last)
@@ -86,10 +88,10 @@ def run_chain(plan: Plan, weights: Weights, index: int) -> Chain:
 
 
 def _range_to_walk(plan: Plan) -> tuple[int, int]:
-    """Stretch the range to a typical 3BV: a walk cannot leave an end bin that holds the bulk."""
+    """Stretch the range to a typical value: a walk cannot leave an end bin that holds the bulk."""
     key = plan.key("pilot")
-    pilots = (new_walker(plan.level, key, index) for index in range(_PILOT_BOARDS))
-    typical = statistics.median_low(map(bbbv_of, pilots))
+    pilots = (new_walker(plan.level, plan.metric, key, index) for index in range(_PILOT_BOARDS))
+    typical = statistics.median_low(map(value_of, pilots))
     return min(plan.low, typical), max(plan.high, typical)
 
 

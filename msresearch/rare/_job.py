@@ -26,24 +26,33 @@ class TailsJob(Job[Tails]):
 
     def __init__(self, plan: Plan, chains: int) -> None:
         self._plan, self.total = plan, chains
-        level, low, high, steps, seed = plan
+        level, low, high, steps, seed, metric = plan
         self.identity = {"kind": "tails", "version": _VERSION, "stream": STREAM}
         self.identity |= {"ensemble": str(level), "low": low, "high": high}
         self.identity |= {"steps": steps, "seed": seed}
         label = f"{level}_tails{low}-{high}_seed{seed}".replace("/", "-")
-        self.name = f"{label}_{short_hash(self.identity)}_chains{chains}"
+        self._record = self.identity | ({} if metric == "bbbv" else {"metric": metric})
+        self.identity["metric"] = self._record.get("metric")  # Records omit the default.
+        self.name = f"{label}_{short_hash(self._record)}_chains{chains}"
         self._visits: list[Integers] = []
         self._crossings: list[int] = []
         self._witnesses: dict[int, Boards] = {}  # By bin, from the first chain there.
 
     @classmethod
     def from_record(cls, record: Record) -> Self:
-        plan = Plan(as_level(record["ensemble"]), *(record[name] for name in Plan._fields[1:]))
+        numbers = (record[name] for name in Plan._fields[1:-1])
+        plan = Plan(as_level(record["ensemble"]), *numbers, record.get("metric", "bbbv"))
         return cls(plan, max(len(record["crossings"]), 2))
 
     @staticmethod
     def list_runs(record: Record) -> list[tuple[str, tuple[str, ...], int]]:
-        return [(record["ensemble"], ("bbbv",), len(record["crossings"]) * record["steps"])]
+        return [
+            (
+                record["ensemble"],
+                (record.get("metric", "bbbv"),),
+                len(record["crossings"]) * record["steps"],
+            )
+        ]
 
     @functools.cached_property
     def _weights(self) -> Weights:
@@ -65,13 +74,13 @@ class TailsJob(Job[Tails]):
 
     def to_stored(self) -> Stored:
         low, costs, first, last = self._weights
-        counts = {"bbbv": low + np.arange(len(costs)), "cost": costs}
+        counts = {self._plan.metric: low + np.arange(len(costs)), "cost": costs}
         counts |= {f"chain_{index}": visits for index, visits in enumerate(self._visits)}
         # The prefix keeps a board that happens to be all digits from being read as a number.
         boards = [(at, f"0x{np.packbits(x).tobytes().hex()}") for at, x in self._witnesses.items()]
-        witnesses = pd.DataFrame(sorted(boards), columns=["bbbv", "mines"])
+        witnesses = pd.DataFrame(sorted(boards), columns=[self._plan.metric, "mines"])
         about = {"ends": [low + first, low + last], "crossings": self._crossings[: self.done]}
-        return Stored(self.identity | about, {"": pd.DataFrame(counts), "witnesses": witnesses})
+        return Stored(self._record | about, {"": pd.DataFrame(counts), "witnesses": witnesses})
 
     def restore(self, stored: Stored) -> None:
         values, costs, *visits = stored.tables[""].to_numpy(np.int64).T.copy()

@@ -1,15 +1,15 @@
-"""Far tails of 3BV by multicanonical sampling."""
+"""Far tails by multicanonical sampling."""
 
 from __future__ import annotations
 
-from msresearch._checks import as_int
+from msresearch._checks import as_choice, as_int
 from msresearch._kernels.seeds import as_seed
 from msresearch._level import Level
 from msresearch.generation._ensemble import EnsembleLike, as_uniform_level
 from msresearch.rare._board import MAX_WIDTH
 from msresearch.rare._chains import Plan
 from msresearch.rare._job import TailsJob
-from msresearch.results._tails import Tails
+from msresearch.results._tails import Tails, bounds_of
 from msresearch.store._catalogue import Store
 from msresearch.store._job import run
 
@@ -23,6 +23,7 @@ def tails(
     *,
     low: int,
     high: int,
+    metric: str = "bbbv",
     seed: int | None = None,
     chains: int = 32,
     steps: int = 10_000_000,
@@ -30,18 +31,20 @@ def tails(
     store: Store | None = None,
     progress: bool | None = None,
 ) -> Tails:
-    """Estimate the distribution of 3BV from `low` to `high`, however rare its ends.
+    """Estimate the distribution of a metric from `low` to `high`, however rare its ends.
 
-    Each chain moves one mine at a time, under weights that make it visit every 3BV about equally
-    often. Dividing its visits by the weights gives the distribution of uniform boards. This is
-    multicanonical sampling. A board may have 10,000 cells, and 58 on its shorter side.
+    Each chain moves one mine at a time, under weights that make it visit every value about
+    equally often. Dividing its visits by the weights gives the distribution of uniform boards.
+    This is multicanonical sampling. A board may have 10,000 cells, and 58 on one side.
 
     Parameters
     ----------
     level
         A `Level`, a name such as "expert", or WIDTHxHEIGHT/MINES.
     low, high
-        The end bins. One holds every 3BV up to `low`, the other every 3BV from `high` up.
+        The end bins. One holds every value up to `low`, the other every value from `high` up.
+    metric
+        "bbbv" or "openings".
     seed
         Without one, a fresh seed is drawn and recorded in the result.
     chains, steps
@@ -65,7 +68,8 @@ def tails(
     level = as_uniform_level(level, "tails")
     _check_level(level)
     steps, chains = as_int(steps, "steps", 1, _MAX_STEPS), as_int(chains, "chains", 2, _MAX_CHAINS)
-    plan = Plan(level, *_as_range(level, low, high), steps, as_seed(seed))
+    metric = as_choice(metric, "metric", ("bbbv", "openings"))
+    plan = Plan(level, *_as_range(level, metric, low, high), steps, as_seed(seed), metric)
     result = run(TailsJob(plan, chains), n_jobs, store, progress)
     result._warn_unless_mixed()
     return result
@@ -81,13 +85,14 @@ def _check_level(level: Level) -> None:
         )
 
 
-def _as_range(level: Level, low: int, high: int) -> tuple[int, int]:
-    """Check a range, and cut it to the 3BVs that the number of safe cells allows."""
-    low, high, safe = as_int(low, "low"), as_int(high, "high"), level.cells - level.mines
+def _as_range(level: Level, metric: str, low: int, high: int) -> tuple[int, int]:
+    """Check a range, and cut it to the values that the level allows."""
+    low, high, (least, most) = as_int(low, "low"), as_int(high, "high"), bounds_of(level, metric)
     if low >= high:
         raise ValueError(f"low ({low}) must be below high ({high})")
-    if max(low, 1) >= min(high, safe):
+    if max(low, least) >= min(high, most):
         raise ValueError(
-            f"the 3BV of {level} lies from 1 to {safe}, so low={low}, high={high} leaves one bin"
+            f"{metric} on {level} lies from {least} to {most}, "
+            f"so low={low}, high={high} leaves one bin"
         )
-    return max(low, 1), min(high, safe)
+    return max(low, least), min(high, most)

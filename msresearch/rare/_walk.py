@@ -1,4 +1,4 @@
-"""A Metropolis walk over the layouts of a level, weighted by their 3BV.
+"""A Metropolis walk over the layouts of a level, weighted by their 3BV or their openings.
 
 A board in bin `b` has the weight 2 ** (-cost[b] / COST_OF_HALVING). Costs are integers and the
 chances that they give come from a table of integers, so every machine makes the same moves.
@@ -32,7 +32,7 @@ FINE_BITS = 20  # While costs are being learnt, they carry this many binary plac
 
 _CHANCE_BITS = 63
 _HALF_WORD = np.uint64(32)
-_BBBV, _HOLES = range(2)
+_VALUE, _HOLES = range(2)
 _SIDE, _CROSSINGS = range(2)
 _STEPS_AT_ONCE = 1024
 
@@ -57,13 +57,14 @@ class Walker(NamedTuple):
     board: LiveBoard
     cells: Integers  # Every (row, col): first those of the mines, then the free ones.
     mines: int
+    is_bbbv: bool
     windows: Words  # By (row, col): the cells of that window that are on the board.
-    score: Integers  # The 3BV and the holes.
+    score: Integers  # The metric and the holes.
     stream: Words
 
 
 class Bins(NamedTuple):
-    """A bin for each 3BV from `low` up. The end bins hold everything beyond them too."""
+    """A bin for each value from `low` up. The end bins hold everything beyond them too."""
 
     low: int
     costs: Integers  # With FINE_BITS binary places, which the weights ignore.
@@ -71,13 +72,14 @@ class Bins(NamedTuple):
     witnesses: Words  # The mines of the first board seen in each bin.
 
 
-def new_walker(level: Level, key: Words, index: int) -> Walker:
+def new_walker(level: Level, metric: str, key: Words, index: int) -> Walker:
     """Start a walk on a uniformly drawn board."""
     rows, cols = _turned_shape(level)
     walker = Walker(
         board=empty_board(rows, cols),
         cells=np.ascontiguousarray(np.argwhere(np.ones((rows, cols))), np.int64),
         mines=level.mines,
+        is_bbbv=metric == "bbbv",
         windows=np.zeros((rows, cols), np.uint64),
         score=np.zeros(2, np.int64),
         stream=np.zeros(STATE_WORDS, np.uint64),
@@ -92,9 +94,9 @@ def new_bins(walker: Walker, low: int, costs: Integers) -> Bins:
     return Bins(low, costs.copy(), np.zeros_like(costs), witnesses)
 
 
-def bbbv_of(walker: Walker) -> int:
-    """Read the 3BV of a walker's board."""
-    return int(walker.score[_BBBV])
+def value_of(walker: Walker) -> int:
+    """Read the metric of a walker's board."""
+    return int(walker.score[_VALUE])
 
 
 def witness_boards(bins: Bins, level: Level) -> Boards:
@@ -116,12 +118,12 @@ def _deal(walker: Walker, key: Words, index: int) -> None:
     start_stream(walker.stream, key, index, 0)
     for row, col in np.ndindex(walker.windows.shape):
         walker.windows[row, col] = inside_window(board, row, col)
-    bbbv = 1  # A board with no mines is one opening.
+    value = 1  # A board with no mines is one opening.
     for mine in range(walker.mines):
         _swap(cells, mine, mine + below(walker.stream, len(cells) - mine))
-        bbbv += _toggle(walker, mine)[0] - 1
+        value += _toggle(walker, mine)[0] - walker.is_bbbv
     walker.score[_HOLES] = count_holes(board)
-    walker.score[_BBBV] = bbbv + walker.score[_HOLES]
+    walker.score[_VALUE] = value + walker.score[_HOLES]
 
 
 @inline
@@ -133,7 +135,7 @@ def _swap(cells: Integers, one: int, other: int) -> None:
 @inline
 def _toggle(walker: Walker, cell: int) -> tuple[int, Word, Word]:
     row, col = walker.cells[cell, 0], walker.cells[cell, 1]
-    return toggle(walker.board, row, col, walker.windows[row, col])
+    return toggle(walker.board, row, col, walker.windows[row, col], walker.is_bbbv)
 
 
 @inline
@@ -150,13 +152,13 @@ def _propose(walker: Walker) -> tuple[int, int]:
 
 
 @inline
-def _bin(bins: Bins, bbbv: int) -> int:
-    return min(max(bbbv - bins.low, 0), len(bins.costs) - 1)
+def _bin(bins: Bins, value: int) -> int:
+    return min(max(value - bins.low, 0), len(bins.costs) - 1)
 
 
 @inline
-def _cost(bins: Bins, bbbv: int) -> int:
-    return bins.costs[_bin(bins, bbbv)] >> FINE_BITS
+def _cost(bins: Bins, value: int) -> int:
+    return bins.costs[_bin(bins, value)] >> FINE_BITS
 
 
 @inline
@@ -177,21 +179,21 @@ def _step(walker: Walker, bins: Bins) -> None:
     lift_gain, lifted, lift_background = _toggle(walker, mine)
     lay_gain, laid, lay_background = _toggle(walker, spot)
     gain = lift_gain + lay_gain
-    bbbv, holes = walker.score[_BBBV], walker.score[_HOLES]
-    here, hoped = _cost(bins, bbbv), _cost(bins, bbbv + gain)
+    value, holes = walker.score[_VALUE], walker.score[_HOLES]
+    here, hoped = _cost(bins, value), _cost(bins, value + gain)
     accepted = _accepts(walker.stream, hoped - here)
     new_holes = holes
     if accepted and not (
         keeps_holes(lifted, lift_background) and keeps_holes(laid, lay_background)
     ):
         new_holes = count_holes(walker.board)
-    new_bbbv = bbbv + gain + new_holes - holes
+    new_value = value + gain + new_holes - holes
     if new_holes != holes:
-        there, hoped_back = _cost(bins, new_bbbv), _cost(bins, new_bbbv - gain)
+        there, hoped_back = _cost(bins, new_value), _cost(bins, new_value - gain)
         accepted = _accepts(walker.stream, max(there, hoped_back) - max(here, hoped))
     if accepted:
         _swap(walker.cells, mine, spot)
-        walker.score[_BBBV], walker.score[_HOLES] = new_bbbv, new_holes
+        walker.score[_VALUE], walker.score[_HOLES] = new_value, new_holes
     else:
         flip(walker.board, walker.cells[spot, 0], walker.cells[spot, 1], laid)
         flip(walker.board, walker.cells[mine, 0], walker.cells[mine, 1], lifted)
@@ -220,7 +222,7 @@ def _walk(
     side, crossings = record[_SIDE], record[_CROSSINGS]
     for _ in range(steps):
         _step(walker, bins)
-        now = _bin(bins, walker.score[_BBBV])
+        now = _bin(bins, walker.score[_VALUE])
         if not bins.visits[now]:
             for row in range(len(walker.board.mines)):
                 bins.witnesses[now, row] = walker.board.mines[row]

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from msresearch._boards import Boards, Integers
 from msresearch._checks import as_bounds, as_int
+from msresearch._level import Level
 from msresearch.results._estimate import Estimate
 from msresearch.results._intervals import Floats, Interval, jackknife_margin, student
 from msresearch.results._shares import Shares
@@ -22,8 +23,14 @@ from msresearch.results._source import Source
 MIN_CROSSINGS = 8  # With this many, a chain's burn-in lasts half a crossing or more.
 
 
+def bounds_of(level: Level, metric: str) -> tuple[int, int]:
+    """Bound a metric. Zeros of different openings are at least two rows or columns apart."""
+    safe, spaced = level.cells - level.mines, (level.rows + 1) // 2 * ((level.cols + 1) // 2)
+    return (1, safe) if metric == "bbbv" else (0, min(safe, spaced))
+
+
 class Tails(Shares):
-    """The distribution of 3BV from `low` to `high`. The end bins hold all beyond them too.
+    """The distribution of a metric from `low` to `high`. The end bins hold all beyond them too.
 
     `ms.tails` makes it. It answers the same questions as a `Distribution`.
 
@@ -68,14 +75,16 @@ class Tails(Shares):
             seed=plan.seed,
             ensemble=str(self.level),
             code=f"ms.tails({str(self.level)!r}, low={self.low}, high={self.high}, "
-            f"seed={plan.seed}, chains={self.chains}, steps={self.steps:_})",
+            f"seed={plan.seed}, chains={self.chains}, steps={self.steps:_}"
+            + f", metric={plan.metric!r}" * (plan.metric != "bbbv")
+            + ")",
             file=file.name if file else "",
             caveat="" if self.mixed else "unreliable: the chains have not mixed",
             unit="correlated steps",
         )
-        super().__init__("bbbv", source)
+        super().__init__(plan.metric, source)
         self._visits, self._witnesses, seen = visits, witnesses, visits.any(axis=0)
-        self._possible = 1, self.level.cells - self.level.mines
+        self._possible = bounds_of(self.level, plan.metric)
         # The walk may have covered more than was asked for; that joins the end bins.
         self._walked, self._bins = values, np.clip(values, self.low, self.high)
         self.reached = int(self._bins[seen][0]), int(self._bins[seen][-1])
@@ -122,7 +131,7 @@ class Tails(Shares):
         Parameters
         ----------
         bbbv
-            The bin. For `low` and `high`, the board has that value or lies beyond it.
+            The bin, whatever the metric. For `low` and `high`, the board may lie beyond it.
         """
         value = as_int(bbbv, self.name, self.low, self.high)
         if value not in self._witnesses:

@@ -26,8 +26,8 @@ SAMPLES = [
     ("64x64/800", 2 * 10**5, "bbbv openings", 2),
     ("256x256/13107", 8000, "bbbv openings", 2),
     ("1024x1024/209715", 512, "bbbv openings", 2),
-    ("1024x1024/104858", 256, "bbbv openings", 1),
-    (DEDUCTION, 32, "proved", 1.5),
+    ("1024x1024/104858", 256, "bbbv openings", 2),
+    (DEDUCTION, 32, "", 1.5),
 ]
 FIRST_CALLS = {
     "bbbv": ("ms.bbbv([[0, 1, 0], [0, 0, 0]])", 3),
@@ -78,6 +78,8 @@ def comparisons():
         with worker(folders[0], **environment) as ours, worker(folders[1], **environment) as old:
             for ensemble, n, metrics, target in SAMPLES:
                 call = f"ms.sample({ensemble!r}, {n}, seed=1, metrics={metrics.split()}, n_jobs=1)"
+                if ensemble == DEDUCTION:
+                    call = f"ms.solvable(ms.generate({ensemble!r}, {n}, seed=1), (512, 512))"
                 # In turns, so that a machine whose speed drifts treats both alike.
                 turns = [(n / ours(call)[0], n / old(call)[0]) for _ in range(8)]
                 name = "deduction on 1024x1024" if ensemble == DEDUCTION else ensemble
