@@ -9,7 +9,10 @@ from ._level import INTERMEDIATE as INTERMEDIATE
 from ._level import Level as Level
 from .formats._read import parse_board as parse_board
 from .formats._read import read_board as read_board
+from .formats._read import read_boards as read_boards
+from .formats._views import parse_view as parse_view
 from .formats._write import write_board as write_board
+from .formats._write import write_boards as write_boards
 from .generation._deal import generate as generate
 from .generation._ensemble import Ensemble as Ensemble
 from .generation._placements import Custom as Custom
@@ -44,6 +47,7 @@ from .sampling._measure import measure as measure
 from .sampling._metric import Metric as Metric
 from .sampling._sample import sample as sample
 from .sampling._sample import sweep as sweep
+from .solver._advice import advise as advise
 from .solver._inference import complete as complete
 from .solver._inference import deduce as deduce
 from .solver._inference import is_consistent as is_consistent
@@ -51,7 +55,6 @@ from .solver._inference import probabilities as probabilities
 from .solver._names import WorkLimitError as WorkLimitError
 from .solver._outcomes import play as play
 from .solver._outcomes import solvable as solvable
-from .solver._views import parse_view as parse_view
 from .solver._views import reveal as reveal
 from .store._files import StoreError as StoreError
 

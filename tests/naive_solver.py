@@ -1,6 +1,7 @@
 """A slow solver that lists layouts, written from the definitions. It judges the compiled one."""
 
 from fractions import Fraction
+from functools import cache
 from itertools import combinations, product
 
 import numpy as np
@@ -130,3 +131,22 @@ def part_layouts(view):
             frozenset(s) for size in range(len(cells) + 1) for s in combinations(cells, size)
         )
         yield [s for s in subsets if all(len(s & cells) == need for cells, need in part)]
+
+
+def perfect_wins(view, mines):
+    """Count the layouts that perfect play wins after opening each covered cell, by trying all."""
+    covered = cells_of(view == COVERED)
+
+    def after(fitting, cell):
+        parts = {}
+        for layout in (each for each in fitting if cell not in each):
+            parts.setdefault(len(layout & set(around(cell, view.shape))), set()).add(layout)
+        return [frozenset(part) for part in parts.values()]
+
+    @cache
+    def best(fitting):
+        moves = [parts for cell in covered if (parts := after(fitting, cell)) != [fitting]]
+        return max([1, *(sum(map(best, parts)) for parts in moves)])
+
+    fitting = frozenset(layouts(view, mines))
+    return {cell: sum(map(best, after(fitting, cell))) for cell in covered}, len(fitting)

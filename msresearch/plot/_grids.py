@@ -11,12 +11,13 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgb
 from matplotlib.font_manager import FontProperties
+from matplotlib.patches import Rectangle
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike, NDArray
 
-from msresearch._boards import COVERED, MINE, Boards, as_board
+from msresearch._boards import COVERED, MINE, Boards, Cell, as_board, as_cell
 from msresearch.metrics import _counts
 from msresearch.solver._inference import probabilities
 from msresearch.solver._views import as_view
@@ -28,7 +29,7 @@ _CELL_INCHES = 0.32
 _INK = "#222222"
 _ZERO_COLOR, _SHORE_COLOR, _ISOLATED_COLOR, _MINE_COLOR = "#a9d3ee", "#e3f1fa", "#fbe3b8", "#d0d0d0"
 _OPEN_COLOR, _COVERED_COLOR = "#f4f4f4", "#b4b4b4"
-_CLICK_COLOR = "#d55e00"
+_CLICK_COLOR, _MOVE_COLOR = "#d55e00", "#0173b2"
 
 
 def board(
@@ -76,17 +77,24 @@ def board(
 
 
 def view(
-    view: ArrayLike, mines: int | None = None, *, title: str = "", ax: Axes | None = None
+    view: ArrayLike,
+    mines: int | None = None,
+    *,
+    move: Cell | None = None,
+    title: str = "",
+    ax: Axes | None = None,
 ) -> Axes:
     """Draw what a player sees. Given the board's mine total, write each covered cell's risk.
 
     Risks are exact probabilities, shown as whole percentages on a scale from white to red.
-    Cells proved safe are blue and read 0; proved mines are black discs.
+    Cells proved safe are blue and read 0; proved mines are black discs. Cells count from 0.
 
     Parameters
     ----------
     view, mines
         What the player sees, and the total on the board, as in `probabilities`.
+    move
+        A (row, col) to frame, such as that of `advise`.
     title
         Plain text.
     ax
@@ -116,6 +124,14 @@ def view(
         for percent in np.unique(percents[covered & ~proved]):
             cells = covered & ~proved & (percents == percent)
             _stamp(ax, _lettering(f"{percent:.0f}%", 0.36), cells, facecolors=_INK)
+    if move is not None:
+        row, col = as_cell(move, seen.shape, "move")
+        ax.add_patch(
+            Rectangle((col - 0.5, row - 0.5), 1, 1, fill=False, ec=_MOVE_COLOR, lw=2, zorder=3)
+        )
+    for axis, length in (ax.yaxis, len(seen)), (ax.xaxis, len(seen.T)):
+        axis.set_ticks(range(0, length, 1 if length <= 10 else 5 * -(-length // 60)))
+    ax.tick_params(length=0)
     ax.set_title(title, parse_math=False)
     return ax
 

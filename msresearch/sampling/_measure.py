@@ -14,10 +14,11 @@ from msresearch._checks import as_integers
 from msresearch._kernels.packed import Packed, chunks, pack, unpack
 from msresearch.metrics import _groups
 from msresearch.metrics._census import Census, census
-from msresearch.metrics._zini import count_zini
+from msresearch.metrics._clues import count_clues
+from msresearch.metrics._zini import count_zini, count_zini_8way
 from msresearch.sampling._metric import BUILT_IN, DEFAULT_METRICS, Metric, MetricsLike, as_metrics
 from msresearch.solver._batch import play_boards, solve_boards
-from msresearch.solver._names import Strategy, WorkLimitError
+from msresearch.solver._names import FIFTY_FIFTIES, WALL, Strategy, WorkLimitError
 from msresearch.solver._reach import free_reach_boards, reach_boards
 
 Values = NDArray[np.integer[Any]]
@@ -73,6 +74,12 @@ class Batch:
     def zini(self) -> Integers:
         return count_zini(self.boards)
 
+    def zini_8way(self) -> Integers:
+        return count_zini_8way(self.boards)
+
+    def clue_counts(self) -> Integers:
+        return self._once("clues", lambda: count_clues(self.packed))
+
     def touching_pairs(self) -> Integers:
         above, below = self.boards[:, :-1], self.boards[:, 1:]
         pairs = [above & below, self.boards[..., :-1] & self.boards[..., 1:]]
@@ -87,6 +94,25 @@ class Batch:
 
     def free_reach(self, logic: str) -> Integers:
         return free_reach_boards(self.boards, self.start, logic)
+
+    def ceiling(self) -> Integers:
+        from msresearch.solver._ceiling import ceiling_boards
+
+        return ceiling_boards(self.boards, self.start)
+
+    def fifty_fifty(self) -> Boards:
+        """Tell which boards hold a pair or a box that no clue can settle, away from the start."""
+        rows, cols = self.boards.shape[1:]
+        kinds = np.pad(self.boards.view("i1"), [(0, 0), (2, 2), (2, 2)], constant_values=WALL)
+        kinds[:, self.start[0] + 2, self.start[1] + 2] = -1
+        found = np.zeros(self.boards.shape, bool)
+        for shape in FIFTY_FIFTIES:
+            fits = np.ones_like(found)
+            for down, right, role in shape:
+                near = kinds[:, 2 + down : 2 + down + rows, 2 + right : 2 + right + cols]
+                fits &= near == role if role != WALL else near > 0
+            found |= fits
+        return found.any(axis=(1, 2)).view("i1")
 
     def games(self, strategy: str | Strategy) -> dict[str, Integers]:
         play_on = any(

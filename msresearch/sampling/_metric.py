@@ -14,7 +14,7 @@ from msresearch._checks import as_choice, as_int, as_metric_name
 from msresearch.results._code import name_of
 from msresearch.results._distribution import Column
 from msresearch.sampling._fingerprint import fingerprint
-from msresearch.solver._names import LOGICS, SCORE, STRATEGIES, Strategy
+from msresearch.solver._names import ABLATIONS, LOGICS, SCORE, STRATEGIES, Strategy
 
 if TYPE_CHECKING:
     from msresearch.sampling._measure import Batch
@@ -29,6 +29,7 @@ class BuiltIn(NamedTuple):
     compute: Callable[[Batch], Any]
     is_share: bool = False  # Whether its only values are 0 and 1.
     may_be_undecided: bool = False
+    most: int = 0  # What an undecided board could have, if not the number of cells.
     version: int = 1  # Raise it when the metric's values change: stored runs are keyed by it.
 
 
@@ -42,7 +43,7 @@ def _solver_metrics() -> Iterator[tuple[str, str, BuiltIn]]:
             yield name, logic, of("deduced", logic, entry)
         for name in "reach", "free_reach":
             yield name, logic, BuiltIn(operator.methodcaller(name, logic), may_be_undecided=True)
-    for strategy in STRATEGIES:
+    for strategy in STRATEGIES + ABLATIONS:
         for name in SCORE.names or ():
             yield name, strategy, of("games", strategy, name)
 
@@ -61,6 +62,11 @@ BUILT_IN = {
     "mine_map": BuiltIn(lambda batch: batch.boards.reshape(len(batch.boards), -1).view("i1")),
     "attempts": BuiltIn(lambda batch: batch.attempts),
     "zini": BuiltIn(lambda batch: batch.zini()),
+    "zini:8way": BuiltIn(lambda batch: batch.zini_8way()),
+    "clue_counts": BuiltIn(lambda batch: batch.clue_counts()[:, :-1]),
+    "highest_clue": BuiltIn(lambda batch: batch.clue_counts()[:, -1]),
+    "fifty_fifty": BuiltIn(lambda batch: batch.fifty_fifty(), is_share=True),
+    "ceiling": BuiltIn(lambda batch: batch.ceiling(), may_be_undecided=True, most=2 * 10**6),
     "touching_pairs": BuiltIn(lambda batch: batch.touching_pairs()),
 } | {
     name: built_in
@@ -83,8 +89,9 @@ class Metric:
         and may be called from several threads at once. Or a built-in name:
 
         - bbbv, openings, isolated, holes, islands, zini, touching_pairs, cascade, spans,
-          largest_opening, largest_opening:percent and attempts;
-        - the tallies opening_sizes and mine_map;
+          largest_opening, largest_opening:percent, attempts, fifty_fifty, ceiling,
+          zini:8way and highest_clue;
+        - the tallies opening_sizes, clue_counts and mine_map;
         - of deduction from the start: no_guess, proved, reach, free_reach and the tally progress,
           each with a strength if you wish, as in "no_guess:pair";
         - of a game: the columns of `play` and the tallies deductions and guess_odds, each with
@@ -168,7 +175,9 @@ class Metric:
         code = "" if self.function is _not_stored else code
         if not (built_in := self._built_in):
             return Column(code)
-        return Column(code, built_in.is_share, cells if built_in.may_be_undecided else None)
+        return Column(
+            code, built_in.is_share, (built_in.most or cells) if built_in.may_be_undecided else None
+        )
 
 
 MetricsLike = str | Metric | Mapping[str, Any] | Iterable[str | Metric | Mapping[str, Any]]

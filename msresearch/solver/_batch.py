@@ -11,6 +11,7 @@ from msresearch.solver._games import play_games
 from msresearch.solver._graph import DONE, Graph, with_graph
 from msresearch.solver._names import LOGICS, SCORE, Strategy
 from msresearch.solver._own import Player
+from msresearch.solver._planning import new_plan
 from msresearch.solver._position import Position, new_position, safe_cells_left
 from msresearch.solver._rules import solve
 
@@ -48,7 +49,8 @@ def play_boards(
     position, scores = new_position(rows, cols, _GAME_PATIENCE), np.zeros(count, SCORE)
     ties = stream_key(seed, "ties"), np.empty(STATE_WORDS, np.uint64)
     player = Player(strategy, (rows, cols)) if callable(strategy) else None
-    rules = start, strategy == "best" or None, player and player.question, *ties, play_on
+    plan = new_plan(strategy) if isinstance(strategy, str) and "search" in strategy else None
+    rules = start, strategy == "best" or None, plan, player and player.question, *ties, play_on
     cells = 0 if player else rows * cols  # A user's strategy stays in the caller's thread.
 
     def play_part(graph: Graph, part: slice) -> None:

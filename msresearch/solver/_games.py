@@ -11,6 +11,7 @@ from msresearch.solver._graph import DONE, Graph, node_at, spend
 from msresearch.solver._guessing import TIE, best_cell, lucky_cell, safest_cell
 from msresearch.solver._names import EVEN_BIN, LOGICS, ODDS_BINS
 from msresearch.solver._own import BOARD, Question, ask
+from msresearch.solver._planning import Plan, planned_cell
 from msresearch.solver._position import (
     FULL,
     Position,
@@ -34,6 +35,7 @@ def play_games(
     boards: Boards,
     start: tuple[int, int],
     looks_ahead: bool | None,
+    plan: Plan | None,
     question: Question | None,
     key: Words,
     stream: Words,
@@ -42,7 +44,7 @@ def play_games(
 ) -> None:
     """Fill zeroed scores. `won` is UNDECIDED for a game that passes the work limit.
 
-    The strategy is "safest" if both choices of another are None. Only the one in use is compiled.
+    The strategy is "safest" if all three others are None. Only the one in use is compiled.
     """
     for number in range(len(boards)):
         score = scores[number]
@@ -55,7 +57,7 @@ def play_games(
         if alive:
             click(position, index)
         while alive or play_on:
-            index = _next_guess(position, graph, looks_ahead, question, stream, score, alive)
+            index = _next_guess(position, graph, looks_ahead, plan, question, stream, score, alive)
             if index < 0:
                 break
             score.guesses_needed += 1
@@ -92,6 +94,7 @@ def _next_guess(
     position: Position,
     graph: Graph,
     looks_ahead: bool | None,
+    plan: Plan | None,
     question: Question | None,
     stream: Words,
     score: Record,
@@ -116,6 +119,8 @@ def _next_guess(
         apply_counter(position, graph)
     if question is not None:
         index = ask(position, graph, question)
+    elif plan is not None:
+        index = planned_cell(position, graph, plan)
     elif looks_ahead is not None:
         index = best_cell(position, graph)
     else:

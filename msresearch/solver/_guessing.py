@@ -66,10 +66,10 @@ def best_cell(position: Position, graph: Graph) -> int:
     """Find, of the most promising cells, the likeliest to survive this move and the next."""
     layouts = graph.status.layouts
     list_choices(position, graph, 1.0)
-    _rate_choices(position, lowest_odds(graph))
+    rate_choices(position, 1 - lowest_odds(graph), 1 + _PROGRESS_BONUS)
     best, best_score = -1, -1.0
     for _ in range(_CANDIDATES):
-        index = _take_most_promising(position)
+        index = take_most_promising(position)
         if index < 0:
             break
         score = _look_ahead(position, graph, index, layouts, best_score)
@@ -79,15 +79,15 @@ def best_cell(position: Position, graph: Graph) -> int:
 
 
 @inline
-def _rate_choices(position: Position, lowest: float) -> None:
-    """Keep the choices that could score best, rated by their chance to be safe and to show 0."""
+def rate_choices(position: Position, safest: float, slack: float) -> None:
+    """Keep the choices within a factor of the safest, rated by their chance to be safe and a 0."""
     choices, count = position.lists[CHOICES], position.status.lengths[CHOICES]
     stride = position.status.cols + 2
     position.status.lengths[CHOICES] = 0
     for place in range(count):
         index = choices[place]
         safety, all_safe = 1 - note(position, index).odds, 1.0
-        if safety * (1 + _PROGRESS_BONUS) < 1 - lowest:
+        if safety * slack < safest:
             continue
         for row in range(-1, 2):
             for col in range(-1, 2):
@@ -98,7 +98,7 @@ def _rate_choices(position: Position, lowest: float) -> None:
 
 
 @inline
-def _take_most_promising(position: Position) -> int:
+def take_most_promising(position: Position) -> int:
     """Take the best rated choice left, or -1. Interior cells rated the same go with it."""
     choices, count = position.lists[CHOICES], position.status.lengths[CHOICES]
     best, highest = -1, -1.0
@@ -120,7 +120,7 @@ def _look_ahead(position: Position, graph: Graph, index: int, layouts: Wide, riv
     """Score a guess by what follows each clue it may show. Stop once it cannot beat a rival."""
     cell, safety = at(position, index), 1 - note(position, index).odds
     score, unexplored = 0.0, safety
-    clues = _suppose_open(position, index)
+    clues = suppose_open(position, index)
     for need in range(popcount(cell.links) + 1):
         if unexplored < TIE or score + unexplored * (1 + _PROGRESS_BONUS) <= rival:
             break
@@ -130,7 +130,7 @@ def _look_ahead(position: Position, graph: Graph, index: int, layouts: Wide, riv
             foregone = share >= safety * (1 - TIE)
             score += share * _outlook(position, graph) * (_FOREGONE_FACTOR if foregone else 1)
             unexplored -= share
-    _cover_again(position, index, clues)
+    cover_again(position, index, clues)
     return score
 
 
@@ -148,11 +148,11 @@ def _outlook(position: Position, graph: Graph) -> float:
 
 
 @inline
-def _suppose_open(position: Position, index: int) -> int:
+def suppose_open(position: Position, index: int) -> int:
     """Turn an unknown cell into a clue, and return its former links."""
     cell = at(position, index)
     clues, cell.state = cell.links, CLEAR
-    _toggle_links_to(position, index, clues)
+    toggle_links_to(position, index, clues)
     relink(position, index, 0, False, True)
     append(position, CLUES, index, True)
     position.status.unknown -= 1
@@ -160,16 +160,18 @@ def _suppose_open(position: Position, index: int) -> int:
 
 
 @inline
-def _cover_again(position: Position, index: int, clues: int) -> None:
+def cover_again(position: Position, index: int, clues: int) -> None:
+    """Undo `suppose_open`."""
     cell = at(position, index)
-    _toggle_links_to(position, index, clues | cell.links)
+    toggle_links_to(position, index, clues | cell.links)
     cell.state, cell.links, cell.need = UNKNOWN, clues, 0
     position.status.lengths[CLUES] -= 1
     position.status.unknown += 1
 
 
 @inline
-def _toggle_links_to(position: Position, index: int, neighbours: int) -> None:
+def toggle_links_to(position: Position, index: int, neighbours: int) -> None:
+    """Make or break the links from some neighbours to a cell."""
     while neighbours:
         cell = at(position, first_in(position, index, neighbours, 1))
         cell.links ^= link_back(neighbours)

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 LOGICS = ("single", "pair", "frontier", "full")
-STRATEGIES = ("safest", "best")
+STRATEGIES = ("safest", "best", "search")
+ABLATIONS = tuple(f"search_without_{x}" for x in ("endgames", "fifty_fifties", "lookahead"))
 
 Strategy = Callable[[Any, int, Any], Any]  # A user's own: from (view, mines, risk) to a cell.
 
@@ -28,6 +29,25 @@ SCORE = np.dtype(
         ("guess_odds", "i8", ODDS_BINS),
     ]
 )
+
+
+# The cells of a 50/50. The halves swap in its other layout. The wall is mines or the border in
+# both, since a clue there would tell them apart.
+SAFE_HALF, MINED_HALF, WALL = range(3)
+
+
+def _shapes() -> Any:
+    """List the pairs and 2x2 boxes in which (0, 0) is safe, each as eight (row, col, role)."""
+    halves = [(0, 0, SAFE_HALF), (0, 1, MINED_HALF), (1, 0, MINED_HALF), (1, 1, SAFE_HALF)]
+    pair = halves[:2] + [(row, col, WALL) for row in (-1, 0, 1) for col in (-1, 2)]
+    box = halves + [(row, col, WALL) for row in (-1, 2) for col in (-1, 2)]
+    shapes = [pair, box]
+    while len(shapes) < 8:
+        shapes.append([(col, -row, role) for row, col, role in shapes[-2]])
+    return np.array(shapes)
+
+
+FIFTY_FIFTIES = _shapes()
 
 
 class WorkLimitError(ValueError):

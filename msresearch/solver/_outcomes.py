@@ -19,7 +19,7 @@ from msresearch._boards import (
 from msresearch._checks import as_choice, as_int
 from msresearch._kernels.seeds import as_seed
 from msresearch.solver._batch import play_boards, solve_boards
-from msresearch.solver._names import LOGICS, STRATEGIES, Strategy, WorkLimitError
+from msresearch.solver._names import ABLATIONS, LOGICS, STRATEGIES, Strategy, WorkLimitError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -68,6 +68,7 @@ def play(
         The first click, (row, col) from 0. It counts as no guess.
     strategy
         "safest" clicks the cell least likely to be a mine. "best" also looks one clue ahead.
+        "search" looks further, minds 50/50s, and plays endgames perfectly.
         Or your own `choose(view, mines, risk)`, which returns a covered (row, col). It is called
         only when nothing is safe, with the view, the mine total and `probabilities` of those.
         After a loss it is still called, as if it had been lucky, to count `guesses_needed`.
@@ -95,7 +96,7 @@ def play(
     mines = as_boards(boards)
     start, strategy = (
         as_cell(start, mines.shape),
-        strategy if callable(strategy) else as_choice(strategy, "strategy", STRATEGIES),
+        strategy if callable(strategy) else as_choice(strategy, "strategy", STRATEGIES + ABLATIONS),
     )
     seed = as_seed(as_int(seed, "seed"))
     scores = play_boards(stacked(mines), start, strategy, seed)

@@ -14,44 +14,6 @@ from msresearch.solver._position import CLEAR, click_safe, grid_of, new_position
 View = NDArray[np.int8]
 
 _HIGHEST_CLUE = 8
-_SYMBOLS = {str(clue): clue for clue in range(_HIGHEST_CLUE + 1)}
-_SYMBOLS |= {"?": COVERED, "F": COVERED, "f": COVERED, "*": MINE}
-
-
-def parse_view(text: str) -> View:
-    """Read what a player sees, as an int8 array of clues 0 to 8, COVERED and MINE.
-
-    Parameters
-    ----------
-    text
-        Digits are clues, ? is covered, and * is a proved mine. F is a flag, which may be wrong,
-        and so is read as COVERED. Rows end at a new line or a slash; spaces are ignored.
-
-    Examples
-    --------
-    >>> import msresearch as ms
-    >>> ms.parse_view("01?/01F")
-    array([[ 0,  1, -2],
-           [ 0,  1, -2]], dtype=int8)
-    """
-    if not isinstance(text, str):
-        raise TypeError(f"parse_view reads text, not {type(text).__name__}")
-    lines = text.removeprefix("\ufeff").replace("/", "\n").splitlines()
-    rows = [row for line in lines if (row := "".join(line.split()))]
-    if not rows:
-        raise ValueError("the view is empty: its text has no cells")
-    for number, row in enumerate(rows):
-        if strange := [symbol for symbol in row if symbol not in _SYMBOLS]:
-            raise ValueError(
-                f"unknown symbol {strange[0]!r} at {(number, row.index(strange[0]))}; a view holds "
-                "0 to 8, ? (covered), F (a flag) and * (a proved mine)"
-            )
-        if len(row) != len(rows[0]):
-            raise ValueError(
-                f"the view is ragged: row {number} has {len(row)} cells, "
-                f"but row 0 has {len(rows[0])}"
-            )
-    return as_view([[_SYMBOLS[symbol] for symbol in row] for row in rows])
 
 
 def reveal(board: ArrayLike, cells: ArrayLike) -> View:
@@ -88,7 +50,7 @@ def as_view(view: ArrayLike) -> View:
         hint = "; reveal(board, cells) makes a view of a board" if array.dtype == bool else ""
         raise TypeError(f"a view must hold whole numbers, not values of type {array.dtype}{hint}")
     if array.dtype.kind == "f" or array.min() < COVERED or array.max() > _HIGHEST_CLUE:
-        wrong = ~np.isin(array, list(_SYMBOLS.values()))
+        wrong = ~np.isin(array, range(COVERED, _HIGHEST_CLUE + 1))
         if wrong.any():
             where = tuple(map(int, np.argwhere(wrong)[0]))
             found = "NaN" if np.isnan(array[where]) else array[where]

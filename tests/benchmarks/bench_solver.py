@@ -42,7 +42,11 @@ def comparisons():
     grids = ms.clues(opened[:2000]).tolist()
     peer = rate(each(lambda grid: ms_toollib.is_solvable(grid, *OPENING)), grids)
     yield "solvable", rate(lambda boards: solvable(boards, OPENING), opened), peer, 10
-    for strategy, count, target in ("safest", 20_000, 4), ("best", 4000, 0.6):
+    for strategy, count, target in (
+        ("safest", 20_000, 4),
+        ("best", 4000, 0.6),
+        ("search", 3000, 0.15),
+    ):
         ours = rate(lambda boards, s=strategy: play(boards, CORNER, strategy=s), cornered[:count])
         yield f"play, {strategy}", ours, peer, target
 

@@ -1,0 +1,153 @@
+"""The best move in a position."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from msresearch._boards import COVERED, MINE, Cell, Integers
+from msresearch._kernels.jit import filling_kernel
+from msresearch._kernels.pacing import in_slices
+from msresearch.solver._counting import count_layouts
+from msresearch.solver._endgame import ANY_CELL, Search, list_layouts, new_search, perfect_wins
+from msresearch.solver._graph import DONE, Graph, with_graph
+from msresearch.solver._inference import probabilities
+from msresearch.solver._planning import Plan, new_plan, planned_cell
+from msresearch.solver._position import Position, load_view, new_position
+from msresearch.solver._views import View, as_view
+
+MAX_LAYOUTS = 20_000
+MAX_STEPS = 10**9  # A few seconds.
+
+_REASONS = {
+    "finished": "The game is won: every covered cell is a mine.",
+    "proved safe": "Open {move}, which is proved safe.",
+    "exact search": "Guess {move}, at a risk of {risk:.1%}. An exact search finds no better move.",
+    "estimate": "Guess {move}, at a risk of {risk:.1%}. This is an estimate, from looking ahead.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Advice:
+    """What `advise` returns. Printed, it says the move and the reason in words.
+
+    Attributes
+    ----------
+    move
+        The (row, col) to open; None if the game is won.
+    reason
+        "proved safe", "exact search", "estimate" or "finished".
+    win
+        The chance to win with perfect play, as a Fraction; None if the search cannot reach the end.
+    moves
+        The covered cells that may be safe, best first: row, col, risk, and win where it is known.
+    """
+
+    move: Cell | None
+    reason: str
+    win: Fraction | None
+    moves: pd.DataFrame = field(repr=False)
+
+    def __str__(self) -> str:
+        text = _REASONS[self.reason].format(move=self.move, risk=[*self.moves.risk, 0][0])
+        if self.win is None:
+            return f"{text} The exact chance to win is out of reach."
+        chance = f"{self.win} ({float(self.win):.1%})" if self.win < 1 else "every time"
+        return f"{text} Perfect play wins {chance}." if self.move else text
+
+
+def advise(view: ArrayLike, mines: int) -> Advice:
+    """Name the best move in a position, with the reason and the chance to win.
+
+    The move is a safe cell if there is one, and else the guess of the strategy "search", which is
+    here given more time: up to 20,000 layouts of 128 undecided cells, and a billion steps.
+
+    Parameters
+    ----------
+    view, mines
+        What the player sees, and the total on the board, as in `probabilities`.
+
+    Examples
+    --------
+    >>> import msresearch as ms
+    >>> ms.advise(ms.parse_view("?????/?1???/?3???/?????"), 5)
+    Advice(move=(0, 2), reason='exact search', win=Fraction(19, 24))
+    """
+    seen = as_view(view)
+    risks = probabilities(seen, mines)
+    seen[risks == 1] = MINE
+    moves = pd.DataFrame(np.argwhere(seen == COVERED), columns=["row", "col"])
+    moves["risk"] = risks[seen == COVERED]
+    if moves.empty:
+        return Advice(None, "finished", Fraction(1), moves.assign(win=1.0))
+    wins, layouts, best = _search(seen, int(mines))
+    cells = list(zip(moves.row, moves.col, strict=True))
+    moves["win"] = [wins[cell] / layouts if cell in wins else np.nan for cell in cells]
+    if moves.risk.min() == 0:
+        reason, move = "proved safe", cells[moves.risk.argmin()]
+    else:
+        reason, move = (
+            ("exact search", best) if best else ("estimate", guess_of_search(seen, mines))
+        )
+    order = np.lexsort([moves.risk.round(9), -moves.win, [cell != move for cell in cells]])
+    win = Fraction(max(wins.values()), layouts) if wins else None
+    return Advice(move, reason, win, moves.iloc[order].reset_index(drop=True))
+
+
+def guess_of_search(view: View, mines: int, _risks: object = None) -> Cell:
+    """Ask the strategy "search" for its guess in a view with no safe cell."""
+    return _cell(view, with_graph(lambda graph: _plan(_loaded(view, mines), graph, new_plan())))
+
+
+def _loaded(view: View, mines: int) -> Position:
+    position = new_position(len(view), len(view.T), patience=10)
+    load_view(position, view, int(mines))
+    return position
+
+
+def _cell(view: View, index: int) -> Cell:
+    row, col = divmod(int(index), view.shape[1] + 2)
+    return row - 1, col - 1
+
+
+def _search(view: View, mines: int) -> tuple[dict[Cell, int], int, Cell | None]:
+    """Give the wins from each cell that the steps allow, the layouts, and a best cell."""
+    search, wins = new_search(MAX_LAYOUTS, 2**20), np.zeros(len(view.flat), np.int64)
+
+    def work(graph: Graph) -> None:
+        search.status["steps"], search.status["cells"] = MAX_STEPS, 0
+        _wins_by_cell(_loaded(view, mines), graph, search, wins)
+
+    in_slices(lambda _: with_graph(work), 1, cells=MAX_STEPS)  # It may take seconds.
+    known = {_cell(view, index): int(k) for index, k in zip(search.cells, wins, strict=False) if k}
+    best = _cell(view, search.cells[search.status["move"]]) if known else None
+    return known, int(search.status["layouts"]), best
+
+
+@filling_kernel
+def _wins_by_cell(position: Position, graph: Graph, search: Search, wins: Integers) -> None:
+    status = search.status
+    if count_layouts(position, graph) != DONE:
+        return
+    layouts, boxes = graph.status.layouts, range(graph.status.boxes + 1)
+    if layouts.imag or layouts.real > status.room:
+        return
+    if not list_layouts(position, graph, search, boxes, position.status.mines):
+        return
+    status.move = 0  # This stands if only one layout is left.
+    most, best = max(perfect_wins(search, ANY_CELL), 1), status.move
+    wins[best] = most * (status.steps >= 0)
+    for cell in range(status.cells):
+        if cell != best:
+            wins[cell] = perfect_wins(search, cell) * (status.steps >= 0)
+    status.move = best
+
+
+@filling_kernel
+def _plan(position: Position, graph: Graph, plan: Plan) -> int:
+    count_layouts(position, graph)
+    return planned_cell(position, graph, plan)

@@ -1,0 +1,175 @@
+"""The strategy "search": perfect play where that is within reach, and else a look ahead.
+
+A guess is rated by the chance of surviving it and the next move, over every clue that it may show.
+A cell of a likely 50/50 rates higher, since half of those games are lost wherever one clicks now.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from msresearch._kernels.bits import popcount
+from msresearch._kernels.jit import inline, routine
+from msresearch.solver._counting import count_layouts, list_choices, lowest_odds, term_of
+from msresearch.solver._endgame import ANY_CELL, Search, list_layouts, new_search, perfect_wins
+from msresearch.solver._fifties import fifty_fifty_chance
+from msresearch.solver._graph import DONE, Graph, node_at
+from msresearch.solver._guessing import (
+    TIE,
+    cover_again,
+    rate_choices,
+    suppose_open,
+    take_most_promising,
+)
+from msresearch.solver._position import CHOICES, Position, at, note, safe_cells_left
+from msresearch.solver._wide import Wide, fraction
+
+_MAX_LAYOUTS, _MAX_STEPS = 3000, 10**6  # Of an exact search.
+
+# These were tuned on Expert from a safe corner, on the seeds 101 to 104.
+_CANDIDATES = 28
+_SLACK = 1.4  # The safest cell may be so many times as safe as a candidate.
+_MISSING_WALL = 3  # The mines that a 50/50 may still lack.
+_FIFTY_FIFTY_WEIGHT = 0.85
+_PROGRESS_BONUS = 0.04  # What it is worth, beyond surviving, to prove very many cells safe,
+_LONE_CELL_DISCOUNT = 0.7  # and the share of that to take off if there is only one.
+_LONE_CELL_WEIGHT = 0.5  # Such a cell is opened too, and what follows counts for so much.
+_SECOND_WEIGHT = 0.15  # Of the second safest box, in the risk of the next guess.
+_FOREGONE_FACTOR = 0.7  # For a cell whose clue is known already, and would tell nothing.
+
+
+class Plan(NamedTuple):
+    """The ideas in use, and room to choose a guess."""
+
+    endgames: bool
+    fifty_fifties: bool
+    lookahead: bool
+    search: Search
+    cells: NDArray[np.int64]  # The candidates,
+    safeties: NDArray[np.float64]  # and their chances of being safe.
+    supposed: NDArray[np.int64]
+
+
+def new_plan(strategy: str = "search") -> Plan:
+    """Make room for "search", or for it without one idea."""
+    ideas = (strategy != f"search_without_{idea}" for idea in Plan._fields[:3])
+    arrays = np.empty(_CANDIDATES, np.int64), np.empty(_CANDIDATES), np.empty(8, np.int64)
+    return Plan._make([*ideas, new_search(_MAX_LAYOUTS, 2**14), *arrays])
+
+
+@routine
+def planned_cell(position: Position, graph: Graph, plan: Plan) -> int:
+    """After a count, choose a guess. Its odds are left in its note; the count is overwritten."""
+    layouts, lowest = graph.status.layouts, lowest_odds(graph)
+    list_choices(position, graph, 1.0)
+    if plan.endgames and _has_perfect_move(position, graph, plan.search):
+        return int(plan.search.cells[plan.search.status.move])
+    for place in range(position.status.lengths[CHOICES] * plan.fifty_fifties):
+        # A cell that is a mine only as half of a 50/50 costs nothing extra, and its clue may help.
+        index = np.int64(position.lists[CHOICES, place])
+        if at(position, index).links:
+            chance = fifty_fifty_chance(position, graph, plan.supposed, index, layouts, np.int64(0))
+            if chance >= note(position, index).odds * (1 - TIE):
+                return int(index)
+    return _best_rated(position, graph, plan, layouts, lowest)
+
+
+@inline
+def _has_perfect_move(position: Position, graph: Graph, search: Search) -> bool:
+    """Search the whole position, or else a closed part of it with a fixed number of mines."""
+    everything, first = range(graph.status.boxes + 1), 0
+    if _is_solved(position, graph, search, everything, position.status.mines, graph.status.layouts):
+        return True
+    for part in range(graph.status.parts):
+        end = node_at(graph, graph.parts[part])
+        boxes = range(first, graph.edges[end.last_edge].owner + 1)
+        layouts, first = term_of(graph, end, end.low).before, boxes.stop
+        if end.low == end.high and _is_solved(
+            position, graph, search, boxes, np.int64(end.low), layouts
+        ):
+            return True
+    return False
+
+
+@routine
+def _is_solved(
+    position: Position, graph: Graph, search: Search, boxes: range, mines: int, layouts: Wide
+) -> bool:
+    search.status.steps = _MAX_STEPS
+    is_few = layouts.imag == 0 and layouts.real <= search.status.room
+    if not (is_few and list_layouts(position, graph, search, boxes, mines)):
+        return False
+    return perfect_wins(search, ANY_CELL) > 0 and search.status.steps >= 0
+
+
+@inline
+def _best_rated(position: Position, graph: Graph, plan: Plan, layouts: Wide, lowest: float) -> int:
+    best, rival = 0, 0.0
+    for k in range(_shortlist(position, plan, lowest)):
+        index, score, factor = plan.cells[k], plan.safeties[k], 1.0
+        if plan.fifty_fifties:
+            most = np.int64(_MISSING_WALL)
+            chance = fifty_fifty_chance(position, graph, plan.supposed, index, layouts, most)
+            factor += _FIFTY_FIFTY_WEIGHT * chance / score
+        if plan.lookahead:
+            score = _rate(position, graph, index, score, layouts, rival / factor)
+        if factor * score > rival * (1 + TIE):
+            best, rival = k, factor * score
+    note(position, plan.cells[best]).odds = 1 - plan.safeties[best]
+    return int(plan.cells[best])
+
+
+@inline
+def _shortlist(position: Position, plan: Plan, lowest: float) -> int:
+    """Keep the most promising of the listed choices as candidates, and count them."""
+    rate_choices(position, 1 - lowest, _SLACK)
+    for count in range(_CANDIDATES):
+        index = take_most_promising(position)
+        if index < 0:
+            return count
+        plan.cells[count], plan.safeties[count] = index, 1 - note(position, index).odds
+    return _CANDIDATES
+
+
+@routine
+def _rate(
+    position: Position, graph: Graph, index: int, safety: float, layouts: Wide, rival: float
+) -> float:
+    """Rate a move by what follows each clue that it may show. Stop once it cannot beat a rival."""
+    score, unexplored, clues = 0.0, safety, suppose_open(position, index)
+    for need in range(popcount(at(position, index).links) + 1):
+        if unexplored < TIE or score + unexplored * (1 + _PROGRESS_BONUS) <= rival:
+            break
+        at(position, index).need = need
+        if count_layouts(position, graph) != DONE:
+            continue
+        here, (safe, risk) = graph.status.layouts, _safe_cells_and_risk(graph)
+        share, value = fraction(here, layouts), 1 - risk
+        if safe >= safe_cells_left(position):
+            value = 1 + _PROGRESS_BONUS
+        elif safe:
+            value = 1 + _PROGRESS_BONUS * (1 - _LONE_CELL_DISCOUNT / safe)
+            if safe == 1 and safety < 1:
+                list_choices(position, graph, 0.0)
+                lone = np.int64(position.lists[CHOICES, 0])
+                after = _rate(position, graph, lone, 1.0, here, 0.0) + _PROGRESS_BONUS
+                value += _LONE_CELL_WEIGHT * (after - value)
+        is_foregone = safety < 1 and share >= safety * (1 - TIE)
+        score += share * value * (_FOREGONE_FACTOR if is_foregone else 1)
+        unexplored -= share
+    cover_again(position, index, clues)
+    return score
+
+
+@inline
+def _safe_cells_and_risk(graph: Graph) -> tuple[int, float]:
+    """After a count, give the cells that are safe, and a blend of the two lowest odds."""
+    status = graph.status
+    safe = status.interior * (status.interior_odds == 0)
+    lowest = second = status.interior_odds if status.interior else 1.0
+    for count in range(status.boxes):
+        odds = graph.boxes[count].odds
+        safe += popcount(graph.boxes[count].members) * (odds == 0)
+        lowest, second = min(lowest, odds), min(second, max(lowest, odds))
+    return safe, lowest + _SECOND_WEIGHT * (second - lowest) * (second < 1)
