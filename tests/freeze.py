@@ -32,6 +32,7 @@ ENSEMBLES = [
     *(f"30x16/100 placement={name}()" for name in ("PoissonDisk", "Perlin", "Spiral", "Symmetric")),
     f"expert {OPENING} no_guess=reject",
     f"30x16/130 {OPENING} no_guess=repair",
+    "expert placement=Independent()",
     "expert bbbv_range=(200,None)",
 ]
 COMMANDS = [
@@ -102,11 +103,11 @@ def parameters(function):
 def interface():
     """Give every public name its parameters, or None if it takes none."""
     names = {}
-    for prefix, module in ("", ms), ("exact.", ms.exact), ("plot.", ms.plot):
+    for prefix, module in ("", ms), ("exact.", ms.exact), ("fit.", ms.fit), ("plot.", ms.plot):
         names |= {prefix + name: getattr(module, name) for name in module.__all__}
     classes = {name: thing for name, thing in names.items() if inspect.isclass(thing)}
     # Users never construct these, so their constructors are private.
-    unmade = {"Run", "Tails", "StoreError", "WorkLimitError"}
+    unmade = {"Run", "Tails", "Advice", "fit.Fit", "fit.FitError", "StoreError", "WorkLimitError"}
     for name, kind in classes.items():
         names |= {f"{name}.{key}": getattr(kind, key) for key in vars(kind) if key[0] != "_"}
     return {

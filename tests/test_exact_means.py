@@ -31,6 +31,22 @@ def test_the_means_are_those_of_all_layouts(rows, cols, mines):
     )
 
 
+@pytest.mark.parametrize("level", ["1x1/0", "5x1/2", "3x3/8", "4x3/5", "4x4/3"])
+def test_the_mean_clues_are_those_of_all_layouts(level):
+    level = ms.Ensemble(level).level
+    shown = [ms.clues(board) for board in naive.layouts(*level.shape, level.mines)]
+    totals = [sum(int((grid == number).sum()) for grid in shown) for number in range(9)]
+    assert list(ms.exact.mean_clues(level)) == [Fraction(total, len(shown)) for total in totals]
+
+
+@pytest.mark.parametrize("level", ["expert", "70x3/150", "1x9/3", "9x9/70", "2x2/4"])
+def test_clues_are_counted_as_they_show(level):
+    run = ms.sample(level, 100, seed=1, metrics=["clue_counts", "highest_clue"], n_jobs=1)
+    shown = ms.clues(ms.generate(level, 100, seed=1))
+    assert run["clue_counts"].to_frame().total.tolist() == [(shown == k).sum() for k in range(9)]
+    assert run["highest_clue"].mean().value == pytest.approx(shown.max((1, 2)).clip(0).mean())
+
+
 def test_experts_means_are_the_independently_computed_ones():
     assert float(ms.exact.mean_isolated("expert")) == pytest.approx(160.241971, abs=1e-6)
     assert float(ms.exact.mean_euler("expert")) == pytest.approx(13.328734, abs=1e-6)

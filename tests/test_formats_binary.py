@@ -41,7 +41,9 @@ def mvf(release, start):
 
 def evf(version, flags=0, mines=4, value=BBBV):
     header = struct.pack(">BBxBBH3xH", version, flags, 4, 5, mines, value)
-    if version == 3:
+    if version < 3:
+        header = (header[:2] + header[3:]).ljust(14) + b"text\0" * (8 if version == 2 else 7)
+    elif version == 3:
         header = header.ljust(15) + b"text\0" * 8
     else:
         header = header.ljust(34) + b"text\0" * (6 if flags else 4) + b"\0\2id"
@@ -63,7 +65,9 @@ FILES = {
     "old.mvf": block() + bytes(200),
     "2005.mvf": mvf(b"5", 97),
     "2007.mvf": mvf(b"7", 84),
-    "v3.evf": evf(3),
+    "older.avf": avf().replace(b"|", b""),
+    "lost.rmv": rmv(1, value=0),
+    **{f"v{version}.evf": evf(version) for version in range(4)},
     "v4.evf": evf(4),
     "transcoded.evf": evf(4, flags=0x08),
     "bool.npy": npy(BOARD.astype(bool)),
@@ -112,11 +116,11 @@ def test_a_file_cut_anywhere_never_gives_another_board(name, read):
         ("a.rmv", rmv(1, value=9), "3BV 9"),
         ("a.evf", evf(3, value=9), "3BV 9"),
         ("a.evf", evf(4, mines=5), "5 mines"),
-        ("a.evf", evf(2), "not supported"),
+        ("a.evf", evf(5), "not supported"),
         ("a.npy", npy(BOARD.astype(object)), "pickles"),
         ("a.npy", npy(BOARD * 2), "is 2"),
         ("a.npy", npy([BOARD, BOARD]), "one board"),
-        ("a.npy", npy(BOARD) * 2, "one board"),
+        ("a.npy", npy(BOARD) * 2, "one array"),
         ("a.npy", npy(BOARD).replace(b"(4, 5), }        ", b"(99999, 99999), }"), "too large"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

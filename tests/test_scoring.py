@@ -108,4 +108,4 @@ def test_the_reference_is_chosen_by_its_record_and_not_by_its_name(tmp_path, mon
         shutil.move(other.with_suffix(suffix), plain.with_suffix(suffix))
     monkeypatch.setattr(_loading, "SHIPPED", tmp_path)
     monkeypatch.setattr(_rarity, "_references", _rarity._references.__wrapped__)
-    assert rarity(as_level("7x6/5"), 8)["basis"] == "1,000,001 sampled boards, seed 1"
+    assert rarity.__wrapped__(as_level("7x6/5"), 8)["basis"] == "1,000,001 sampled boards, seed 1"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from msresearch import zini
+from msresearch import generate, measure, zini
 
 
 def peer_zini(board):
@@ -23,6 +23,14 @@ def test_zini_equals_the_peer_on_batches_that_span_one_block_or_many(shape):
     rng = np.random.default_rng(2)
     boards = rng.random((30, *shape)) < rng.uniform(0.05, 0.4, size=(30, 1, 1))
     assert zini(boards).tolist() == [peer_zini(board) for board in boards]
+
+
+@pytest.mark.parametrize("level", ["expert", "7x12/15", "9x1/2"])
+def test_eight_way_zini_is_the_least_over_the_symmetries(level):
+    boards = generate(level, 30, seed=1)
+    turns = [[np.rot90(x, k) for x in (board, board.T) for k in range(4)] for board in boards]
+    least = [min(map(peer_zini, each)) for each in turns]
+    assert measure(boards, "zini:8way")["zini:8way"].tolist() == least
 
 
 def test_a_ring_round_one_mine_takes_a_click_a_flag_and_three_chords():

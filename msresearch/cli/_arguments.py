@@ -1,11 +1,13 @@
 """The commands' arguments and help."""
 
 import argparse
+import re
 import textwrap
 from collections.abc import Callable
 from typing import Any
 
 from msresearch import __version__
+from msresearch._boards import COVERED, MINE
 from msresearch.cli import _commands
 from msresearch.generation._first_click import FIRST_CLICKS
 from msresearch.solver._names import LOGICS
@@ -21,7 +23,7 @@ def parser() -> argparse.ArgumentParser:
     )
     top.add_argument("--version", action="version", version=f"msresearch {__version__}")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
-    for add in _add_score, _add_generate, _add_sample, _add_cite, _add_verify:
+    for add in _add_score, _add_advise, _add_generate, _add_sample, _add_cite, _add_verify:
         add(commands)
     return top
 
@@ -46,10 +48,21 @@ def _add_score(commands: Any) -> None:
         "files", nargs="+", metavar="FILE", help="a file, pattern, folder, or - for input"
     )
     score.add_argument("--start", type=_pair, metavar="ROW,COL", help="say if it needs a guess")
+    _add_symbols(score)
     score.add_argument("--plot", metavar="FILE", help="draw the boards, as PNG, PDF or SVG")
     form = score.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print a list, one object per board")
     form.add_argument("--csv", action="store_true", help="print a table, one row per board")
+
+
+def _add_advise(commands: Any) -> None:
+    examples = "position.txt --mines 99", "- --mines 10 --json --plot advice.png"
+    advise = _command(commands, _commands.advise, *examples)
+    advise.add_argument("file", metavar="FILE", help="clues, with ? on covered cells; - for input")
+    advise.add_argument("--mines", type=_whole, required=True, help="the total on the board")
+    _add_symbols(advise)
+    advise.add_argument("--json", action="store_true", help="print an object, with every move")
+    advise.add_argument("--plot", metavar="FILE", help="draw the risks and the move")
 
 
 def _add_generate(commands: Any) -> None:
@@ -61,8 +74,10 @@ def _add_generate(commands: Any) -> None:
     generate = _command(commands, _commands.generate, *examples)
     _add_ensemble(generate, n=1)
     generate.add_argument("--offset", type=_whole, default=0, help="the first board's index")
-    formats = ".txt, .json, .csv or .mbf; several boards are numbered by their index"
+    formats = ".txt, .json, .csv, .mbf or .npy; but for .npy, each board gets a numbered file"
     generate.add_argument("-o", "--output", metavar="FILE", help=f"write to {formats}")
+    stating = "put all in one .txt or .json file, which states the ensemble, seed and start"
+    generate.add_argument("--one-file", action="store_true", help=stating)
 
 
 def _add_sample(commands: Any) -> None:
@@ -82,9 +97,16 @@ def _add_sample(commands: Any) -> None:
 
 
 def _add_cite(commands: Any) -> None:
-    examples = "expert.bbbv.mean", "lattice.percolation.density --style bibtex", ""
+    examples = (
+        "expert.bbbv.mean",
+        "lattice.percolation.density --style bibtex",
+        "chance of an 8",
+        "",
+    )
     cite = _command(commands, _commands.cite, *examples)
-    cite.add_argument("id", nargs="?", metavar="ID", help="without it, list every id")
+    cite.add_argument(
+        "id", nargs="*", metavar="ID", help="or words to search for; without it, list every id"
+    )
     cite.add_argument("--style", choices=["sentence", "latex", "bibtex"], default="sentence")
 
 
@@ -93,6 +115,19 @@ def _add_verify(commands: Any) -> None:
     default = "default: data/ in a checkout, else the copy that ships with the package"
     verify.add_argument("folder", nargs="?", metavar="FOLDER", help=default)
     _add_jobs(verify)
+
+
+def _add_symbols(command: argparse.ArgumentParser) -> None:
+    meanings = "what symbols mean: mine, covered, safe or a clue, as in 'x=covered, =0'"
+    command.add_argument("--symbols", type=_symbols, metavar="SYMBOL=MEANING,...", help=meanings)
+
+
+def _symbols(text: str) -> dict[str, int]:
+    words = {"mine": MINE, "covered": COVERED, "safe": 0} | {str(x): x for x in range(COVERED, 9)}
+    pair = rf"(.+?)=({'|'.join(words)})(?:,|$)"
+    if re.sub(pair, "", text) or not text:
+        raise argparse.ArgumentTypeError(f"{text!r} is not like 'x=mine,o=safe' or '.=covered, =0'")
+    return {symbol.strip() or " ": words[word] for symbol, word in re.findall(pair, text)}
 
 
 def _add_jobs(command: argparse.ArgumentParser) -> None:

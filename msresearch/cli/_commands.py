@@ -27,12 +27,14 @@ def score(arguments: argparse.Namespace) -> int:
 
     rows: list[Row] = []
     drawn: list[tuple[Boards, Row]] = []
-    for board, row in score_each(arguments.files, arguments.start, on_error):
+    for board, start, row in score_each(
+        arguments.files, arguments.start, arguments.symbols, on_error
+    ):
         rows.append(row)
         if arguments.plot and len(drawn) < _output.MOST_DRAWN:
             drawn.append((board, row))
         if not (arguments.json or arguments.csv):
-            print(_output.describe(row, arguments.start), flush=True)
+            print(_output.describe(row, start), flush=True)
     if arguments.json:
         _output.print_json(rows)
     if arguments.csv:
@@ -42,12 +44,34 @@ def score(arguments: argparse.Namespace) -> int:
     return bool(errors)
 
 
+def advise(arguments: argparse.Namespace) -> int:
+    """Name the best move in a position, and the chance to win."""
+    from msresearch.formats._read import read_view
+
+    view = read_view(arguments.file, arguments.symbols)
+    advice = ms.advise(view, arguments.mines)
+    _output.print_advice(advice, arguments.json)
+    if arguments.plot:
+        ax = ms.plot.view(view, arguments.mines, move=advice.move, title=advice.reason)
+        ax.figure.savefig(arguments.plot, bbox_inches="tight")  # type: ignore[union-attr]
+    return 0
+
+
 def generate(arguments: argparse.Namespace) -> int:
     """Deal boards, as rows of * and . or into files."""
     from msresearch._kernels.packed import chunks
     from msresearch.formats._write import board_text
 
     ensemble, seed, n = _ensemble(arguments), _seed(arguments), as_int(arguments.n, "n")
+    is_array = str(arguments.output).lower().endswith(".npy")
+    if is_array or arguments.one_file:
+        if not arguments.output:
+            raise ValueError("--one-file needs the file's name, with -o")
+        about: Row = {} if is_array else {"ensemble": ensemble, "seed": seed}
+        ms.write_boards(
+            ms.generate(ensemble, n, seed=seed, offset=arguments.offset), arguments.output, **about
+        )
+        return 0
     for first, stop in chunks(ensemble.level.cells, arguments.offset, arguments.offset + n):
         boards = ms.generate(ensemble, stop - first, seed=seed, offset=first)
         for index, board in enumerate(boards, first):
@@ -55,7 +79,9 @@ def generate(arguments: argparse.Namespace) -> int:
                 path = Path(arguments.output)
                 ms.write_board(board, path.with_stem(f"{path.stem}-{index}") if n > 1 else path)
             else:
-                print("\n" * (index > arguments.offset) + board_text(board), end="")
+                # Single rows between blank lines would read as one board.
+                heading = f"# board {index}\n" * (len(board) == 1 < n)
+                print("\n" * (index > arguments.offset) + heading + board_text(board), end="")
     return 0
 
 
@@ -85,10 +111,14 @@ def sample(arguments: argparse.Namespace) -> int:
 
 def cite(arguments: argparse.Namespace) -> int:
     """Print a statistic with its uncertainty, ready to cite."""
-    if arguments.id is None:
-        print(*(f"{id}: {text}" for id, text in ms.statistics().description.items()), sep="\n")
+    from msresearch.reports._citation import search
+
+    words = " ".join(arguments.id)
+    found = search(words) if words else ms.statistics()
+    if len(found) > 1:
+        print(*(f"{id}: {text}" for id, text in found.description.items()), sep="\n")
     else:
-        print(ms.cite(arguments.id, arguments.style))
+        print(ms.cite(found.index[0] if len(found) else words, arguments.style))
     return 0
 
 

@@ -6,12 +6,14 @@ import json
 import math
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 import msresearch as ms
 from msresearch._boards import Boards, Cell
 from msresearch._text import Row, csv_text, rounded
 
 MOST_DRAWN = 12
+_MOST_LISTED = 8
 
 _RANKED = {
     True: "rankings would accept this 3BV",
@@ -44,8 +46,9 @@ def describe(row: Row, start: Cell | None) -> str:
         percentile = f"{row['percentile']:.7g}"
     often = "fewer than one board" if row["one_in_is_bound"] else "about one board"
     lines = [
-        f"{_printable(row['file'])}: {row['cols']}x{row['rows']}, {row['mines']} mines",
+        f"{_title(row)}: {row['cols']}x{row['rows']}, {row['mines']} mines",
         "3BV {bbbv}, openings {openings}, islands {islands}, ZiNi {zini}".format(**row),
+        f"8-way ZiNi {row['zini:8way']}",
         f"percentile {percentile}",
         f"{often} in {_two_digits(row['one_in'])} has a 3BV this {row['side']}",
         f"based on {row['basis']}; uniform, no first-click rule",
@@ -61,6 +64,19 @@ def describe(row: Row, start: Cell | None) -> str:
     return "\n  ".join(lines)
 
 
+def print_advice(advice: Any, as_json: bool) -> None:
+    """Print the move and its reason, with the leading moves; or all of it as JSON."""
+    if as_json:
+        win = {"win": advice.win and float(advice.win), "win_exact": advice.win and str(advice.win)}
+        moves = advice.moves.astype(object).where(advice.moves.notna(), None).to_dict("records")
+        print(json.dumps({"move": advice.move, "reason": advice.reason, **win, "moves": moves}))
+        return
+    print(advice)
+    if advice.move:
+        leading = advice.moves.head(_MOST_LISTED).dropna(axis="columns", how="all")
+        print(leading.to_string(index=False, float_format="{:.1%}".format, na_rep="unknown"))
+
+
 def print_json(rows: Sequence[Row]) -> None:
     """Print strict JSON, in which a bound at infinity is null."""
     finite = [{key: None if x == math.inf else x for key, x in row.items()} for row in rows]
@@ -69,8 +85,9 @@ def print_json(rows: Sequence[Row]) -> None:
 
 def print_csv(rows: Sequence[Row]) -> None:
     """Print a table in which a file's name is always text."""
-    marked = [(row | {"file": csv_text(row["file"])}).values() for row in rows]
-    for cells in [*rows[:1], *marked]:
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    marked = [map((row | {"file": csv_text(row["file"])}).get, names) for row in rows]
+    for cells in [names] * bool(rows) + marked:
         # csv quotes only the line ends of its own terminator, so it is given both and then cut.
         csv.writer(line := io.StringIO(), lineterminator="\r\n").writerow(cells)
         print(line.getvalue()[:-2])
@@ -84,11 +101,15 @@ def draw(scored: Sequence[tuple[Boards, Row]], total: int, path: str) -> None:
     down = math.ceil(len(scored) / across)
     figure = Figure(figsize=(8 * across, 5 * down), layout="constrained")
     for place, (board, row) in enumerate(scored, 1):
-        title = f"{_printable(row['file'])}: 3BV {row['bbbv']}, ZiNi {row['zini']}"
+        title = f"{_title(row)}: 3BV {row['bbbv']}, ZiNi {row['zini']}"
         ms.plot.board(board, title=title, ax=figure.add_subplot(down, across, place))
     figure.savefig(path, bbox_inches="tight")
     if total > len(scored):
         complain(f"{path} shows the first {len(scored)} of {total} boards")
+
+
+def _title(row: Row) -> str:
+    return _printable(row["file"]) + (f", board {row['board']}" if "board" in row else "")
 
 
 def _two_digits(number: float) -> str:

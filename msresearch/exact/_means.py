@@ -61,6 +61,23 @@ def mean_euler(level: EnsembleLike) -> Fraction:
     return _mean(_euler_events, level)
 
 
+def mean_clues(level: EnsembleLike) -> list[Fraction]:
+    """Give the exact mean number of safe cells that show 0, 1, ... 8, over all layouts of a level.
+
+    Parameters
+    ----------
+    level
+        A `Level`, a name such as "expert", or WIDTHxHEIGHT/MINES.
+
+    Examples
+    --------
+    >>> import msresearch as ms
+    >>> round(float(ms.exact.mean_clues("expert")[8]), 10)
+    0.0008219255
+    """
+    return [_mean(_showing(number), level) for number in range(9)]
+
+
 def lattice_isolated() -> Polynomial:
     """Give isolated cells per cell of the infinite lattice, as a polynomial.
 
@@ -133,6 +150,19 @@ def _isolated_events(patch: Patch) -> Iterator[tuple[int, set[Cell]]]:
     """The cell is safe, and none of the nine around it is a zero."""
     for zeros, safe in _all_zeros(_around((0, 0), patch), patch):
         yield (-1) ** len(zeros), safe | {(0, 0)}
+
+
+@functools.cache
+def _showing(number: int) -> Events:
+    """The cell is safe, and so are all but exactly `number` of its neighbours."""
+
+    def events(patch: Patch) -> Iterator[tuple[int, set[Cell]]]:
+        beside = sorted(_around((0, 0), patch) - {(0, 0)})
+        for more in range(number + 1):  # Of the mines, those taken to be safe as well.
+            ways = math.comb(len(beside), number) * math.comb(number, more)
+            yield (-1) ** more * ways, {(0, 0), *beside[: len(beside) - number + more]}
+
+    return events
 
 
 def _euler_events(patch: Patch) -> Iterator[tuple[int, set[Cell]]]:

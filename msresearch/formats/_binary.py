@@ -10,20 +10,21 @@ import numpy as np
 from numpy.lib import format as npy
 
 from msresearch._boards import Boards
-from msresearch._level import EXPERT, INTERMEDIATE, RANKED_BEGINNER, Level
+from msresearch._level import EXPERT, INTERMEDIATE, RANKED_BEGINNER, Level, check_size
 from msresearch.formats._claims import check_header, mines_of
 
 MBF_HEADER = 4
 AVF_LEVELS = {3: RANKED_BEGINNER, 4: INTERMEDIATE, 5: EXPERT}
 AVF_CUSTOM = 6
-AVF_BBBV = re.compile(rb"\|B(\d{1,9})T")
+AVF_BBBV = re.compile(rb"(?:(?<=\|)|(?=B\d+T[-\d.,]+\]))B(\d{1,9})T")
 RMV_MAGIC = b"*rmv"
 RMV_LAYOUTS = {1: ((10, 12, 14), 28), 2: ((12, 14), 30)}  # Lengths to skip, and from where.
 RMV_BBBV = re.compile(rb"#3BV:(\d{1,9})#")
 MVF_MAGIC = b"\x11M"
 MVF_BLOCKS = {b"5": 97, b"6": 84, b"7": 84}
 OLD_MVF_MOVES = 100  # Bytes that must follow a board for it to be taken for a replay unnamed.
-EVF_LAYOUTS = {3: (15, 8), 4: (34, 4)}  # Where the strings start, and how many there are.
+# By version: where the strings start, and how many there are.
+EVF_LAYOUTS = {0: (15, 7), 1: (15, 7), 2: (15, 8), 3: (15, 8), 4: (34, 4)}
 EVF_TRANSCODED = 0x08  # A flag of version 4, which adds two strings.
 
 
@@ -78,9 +79,11 @@ def read_mvf(data: bytes) -> Boards:
 
 def read_evf(data: bytes) -> Boards:
     """Read a replay of Meta Minesweeper."""
+    if _number(data, 0) < 3:  # These lack the third byte.
+        data = data[:2] + b"\0" + data[2:]
     version, flags, _, rows, cols = _take(data, 0, 5)
     if version not in EVF_LAYOUTS:
-        raise ValueError(f"EVF version {version} is not supported, only 3 and 4")
+        raise ValueError(f"EVF version {version} is not supported, only 0 to 4")
     level = Level(rows=rows, cols=cols, mines=_number(data, 5, 2))
     start, strings = EVF_LAYOUTS[version]
     if version == 4 and flags & EVF_TRANSCODED:
@@ -105,14 +108,16 @@ def read_npy(data: bytes) -> Boards:
         raise ValueError("not a .npy file, or one with a damaged header") from error
     if dtype.kind not in "biuf":
         raise ValueError(f"a board holds numbers, not {dtype}; pickles are never loaded")
-    if len(shape) != 2 or min(shape) < 1:
-        raise ValueError(f"expected one board (rows, cols), not an array of shape {shape}")
-    size = Level(rows=int(shape[0]), cols=int(shape[1]), mines=0)
-    cells = _take(data, file.tell(), size.cells * dtype.itemsize)
+    if len(shape) not in (2, 3) or min(shape) < 1:
+        raise ValueError(f"expected boards (n, rows, cols) or one, not an array of shape {shape}")
+    check_size(*shape[-2:])
+    cells = _take(data, file.tell(), math.prod(shape) * dtype.itemsize)
     if file.tell() + len(cells) < len(data):
-        raise ValueError("more data follows the array; a file holds one board")
-    grid = np.frombuffer(cells, dtype).reshape(size.shape, order="F" if by_column else "C")
-    return mines_of(grid, lambda cell: f"cell {cell}")
+        raise ValueError("more data follows the array; a file holds one array")
+    grid = np.frombuffer(cells, dtype).reshape(shape, order="F" if by_column else "C")
+    if grid.ndim == 2:
+        return mines_of(grid, lambda cell: f"cell {cell}")
+    return np.array([mines_of(x, f"board {at}, cell {{}}".format) for at, x in enumerate(grid)])
 
 
 READERS = {".avf": read_avf, ".evf": read_evf, ".mvf": read_mvf, ".npy": read_npy, ".rmv": read_rmv}
@@ -130,8 +135,11 @@ def recognise(data: bytes) -> Callable[[bytes], Boards] | None:
         return None
     if data[5] in (*AVF_LEVELS, AVF_CUSTOM) and AVF_BBBV.search(data):
         return read_avf
-    if data[0] in EVF_LAYOUTS:
+    if data[0] in (3, 4):
         return read_evf
+    with suppress(ValueError):  # Text in UTF-16 or UTF-32 can start as the older versions do.
+        if data[0] < 3 and read_evf(data).any():
+            return read_evf
     moves = data[_block_size(data) :]
     if len(moves) >= OLD_MVF_MOVES and moves.startswith(b"\0\0"):  # They start at time 0.
         return read_mvf

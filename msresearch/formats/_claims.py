@@ -1,6 +1,6 @@
 """The limits on an input, and checks of what it claims about its board."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -9,23 +9,51 @@ from numpy.typing import NDArray
 from msresearch._boards import MINE, Boards, Cell
 from msresearch.metrics._counts import bbbv, clues
 
-MAX_BYTES = 32 * 2**20
-MAX_ROWS = 2**19  # Of text: a row costs far more memory than its bytes.
+MAX_BYTES = 256 * 2**20  # Of many boards, in the forms that we write.
+MAX_TEXT = 32 * 2**20  # Of any other text.
+MAX_ROWS = 2**19  # Of that: a row costs far more memory than its bytes.
 
 
-def check_limits(size: int = 0, rows: int = 0) -> None:
-    """Refuse more bytes, or more rows of text, than a board file may have."""
-    if size > MAX_BYTES:
-        raise ValueError(f"too large: the limit for a board file is {MAX_BYTES // 2**20} MiB")
+class BoardList(list[Boards]):
+    """Boards from a file, with its `ensemble`, its `seed`, and each one's start in `starts`."""
+
+    may_be_one = False  # Whether only blank lines part them.
+
+    def __init__(
+        self,
+        boards: Iterable[Boards],
+        ensemble: Any = None,
+        seed: Any = None,
+        starts: Iterable[Any] = (),
+    ) -> None:
+        super().__init__(boards)
+        self.ensemble, self.seed, self.starts = ensemble, seed, [*starts] or [None] * len(self)
+
+    @property
+    def start(self) -> Cell | None:
+        """The first click, if all the boards have the same."""
+        return self.starts[0] if len(set(self.starts)) == 1 else None
+
+
+def check_limits(size: int = 0, rows: int = 0, many: bool = False) -> None:
+    """Refuse more bytes, or more rows of text, than a file of boards may have."""
+    if size > (MAX_BYTES if many else MAX_TEXT):
+        raise ValueError(
+            f"too large: the limit is {MAX_TEXT // 2**20} MiB, or {MAX_BYTES // 2**20} MiB for "
+            "many boards as write_boards writes them"
+        )
     if rows > MAX_ROWS:
         raise ValueError(f"too large: the limit for a board in text is {MAX_ROWS:,} lines or rows")
 
 
 def check_header(board: Boards, *, mines: int | None = None, value: int | None = None) -> Boards:
-    """Return the board if it has the mine count and the 3BV value that its header states."""
+    """Return the board if it has the mine count and the 3BV value that its header states.
+
+    A lost game states a 3BV of 0, which means none.
+    """
     if mines is not None and mines != board.sum():
         raise ValueError(f"the header says {mines} mines, but the board has {board.sum()}")
-    if value is not None and value != bbbv(board):
+    if value and value != bbbv(board):
         raise ValueError(f"the header says 3BV {value}, but the board has 3BV {bbbv(board)}")
     return board
 

@@ -1,43 +1,81 @@
-"""A grid in lines of text: where it starts and ends, and which of its cells are only labels."""
+"""Grids in lines of text: where each starts and ends, and which of its cells are only labels."""
 
 import itertools
 import re
 import warnings
 
 from msresearch._boards import Boards
-from msresearch._level import BEGINNER, EXPERT, INTERMEDIATE, RANKED_BEGINNER
+from msresearch.formats._claims import BoardList
 from msresearch.formats._rows import (
     COMMENT,
     TITLE_HINT,
     Row,
     board_of,
-    is_prose,
     split_row,
+    titles_among,
     value_of,
 )
+from msresearch.formats._symbols import HINT, Symbols, meanings_of
 
-STANDARD_SHAPES = {level.shape for level in (RANKED_BEGINNER, BEGINNER, INTERMEDIATE, EXPERT)}
 NARROW_HEADER = re.compile(r"0([,;\t]1)?")  # From pandas over one or two columns, or else a row.
 BLANK_CELL = re.compile(r"^[\s,;]|[\s,;]$|   ")
 SEPARATORS = re.compile(r"[\s,;\"']+")
 
 
-def read_grid(lines: list[str]) -> Boards:
-    """Read the one grid among titles, comments and blank lines."""
-    every = [split_row(number, line) for number, line in enumerate(lines, 1)]
-    filled = [row for row in every if row.cells]
-    plain = [i for i, row in enumerate(filled) if not is_prose(row.text)]
-    if not plain:
+def read_grids(lines: list[str], symbols: Symbols) -> BoardList:
+    """Read the grids among titles, comments and blank lines."""
+    every = [split_row(number, line, symbols) for number, line in enumerate(lines, 1)]
+    filled, empty = [row for row in every if row.cells], [row for row in every if not row.cells]
+    titles = zip(filled, titles_among(filled, symbols), strict=True)
+    boards, above = list[Boards](), list[Row]()
+    runs = [
+        (key, [row for row, _ in run]) for key, run in itertools.groupby(titles, lambda x: x[1])
+    ]
+    for at, (is_title, rows) in enumerate(runs):
+        if is_title:
+            above = rows
+            continue
+        below = runs[at + 1][1] if runs[at + 1 :] else []
+        if above and runs[at + 2 :] and not _has_cells(below[0], rows[-1]):
+            below = []  # Each board has its own header.
+        blocks = _blocks(rows)
+        for block in blocks:
+            notes = above * (block is blocks[0]), below * (block is blocks[-1])
+            boards.append(_read_block(block, *notes, empty, symbols))
+    if not boards:
         where = f"line {filled[0].line} is no row of cells" if filled else "the input is empty"
         raise ValueError(f"found no board: {where}")
-    above, rows = filled[: plain[0]], filled[plain[0] : plain[-1] + 1]
+    found = BoardList(boards)
+    found.may_be_one = sum(not is_title for is_title, _ in runs) == 1
+    return found
+
+
+def _blocks(rows: list[Row]) -> list[list[Row]]:
+    """Part rows at blank lines, unless every row has one or the blocks look like one board."""
+    steps = [lower.line - upper.line for upper, lower in itertools.pairwise(rows)]
+    least = min(steps, default=0)
+    cuts = [at for at, step in enumerate(steps, 1) if step > least]
+    blocks = [rows[first:stop] for first, stop in itertools.pairwise([0, *cuts, len(rows)])]
+    if len({*map(len, blocks)}) > 1 and len({len(block[-1].cells) for block in blocks}) == 1:
+        where = f"line {blocks[1][0].line - 1}"
+        warnings.warn(f"{where}: an empty row is left out, to make one board", stacklevel=1)
+        return [rows]
+    return blocks
+
+
+def _read_block(
+    rows: list[Row], above: list[Row], below: list[Row], empty: list[Row], symbols: Symbols
+) -> Boards:
+    first = rows[0]
+    if " " in symbols:  # An editor may have cut the blanks that end a row.
+        width = max(len(row.cells) for row in rows)
+        rows = [row._replace(cells=row.cells + [" "] * (width - len(row.cells))) for row in rows]
     above, rows = _without_labels(above, _without_margin(rows))
-    _check_one_block(rows)
-    _check_notes(above, rows, below=filled[plain[-1] + 1 :])
-    board = board_of(rows)
-    _check_blanks(rows, [row for row in every if not row.cells])
-    if not above and len(rows) > 1 and rows[0] is filled[0]:
-        _warn_of_narrow_header(rows[0])
+    _check_notes(above, rows, below)
+    board = board_of(rows, symbols)
+    _check_blanks(rows, empty, symbols)
+    if not above and len(rows) > 1 and rows[0] is first:
+        _warn_of_narrow_header(first)
     return board
 
 
@@ -91,19 +129,6 @@ def _are_labels(cells: list[str], rest: list[Row]) -> bool:
     return cells[0] == "0" and all(len(cell) > 2 for cell in others)  # Such as True or 1.0.
 
 
-def _check_one_block(rows: list[Row]) -> None:
-    """Refuse a break between rows, unless every row has one or all make up a standard level."""
-    several = "; a file holds one board, in one block of lines"
-    for row in rows:
-        if COMMENT.match(row.text):
-            raise ValueError(f"line {row.line}: a comment between rows{several}")
-    if (len(rows), len(rows[0].cells)) in STANDARD_SHAPES:
-        return
-    steps = [(lower.line - upper.line, lower.line) for upper, lower in itertools.pairwise(rows)]
-    if steps and min(steps)[0] != max(steps)[0]:
-        raise ValueError(f"line {max(steps)[1] - 1}: a blank line between rows{several}")
-
-
 def _check_notes(above: list[Row], rows: list[Row], below: list[Row]) -> None:
     """Refuse words around the grid that could be a damaged row, or a last row cut short."""
     alphabet = {cell for row in rows for cell in row.cells}
@@ -111,6 +136,12 @@ def _check_notes(above: list[Row], rows: list[Row], below: list[Row]) -> None:
         cut_short = note.line == rows[-1].line + 1 and not COMMENT.match(note.text)
         if cut_short or _resembles(note, rows[0], alphabet):
             raise ValueError(f"line {note.line}: this could be a damaged row{TITLE_HINT}")
+
+
+def _has_cells(note: Row, row: Row) -> bool:
+    """Tell whether a line has three of a row's cells in a run."""
+    marks = SEPARATORS.sub("", note.text)
+    return bytes([True] * 3) in bytes(mark in row.cells or mark in "*." for mark in marks)
 
 
 def _resembles(note: Row, row: Row, alphabet: set[str]) -> bool:
@@ -130,15 +161,15 @@ def _resembles(note: Row, row: Row, alphabet: set[str]) -> bool:
     return (same_shape and found > 0) or mostly_cells or holds_row
 
 
-def _check_blanks(rows: list[Row], empty: list[Row]) -> None:
+def _check_blanks(rows: list[Row], empty: list[Row], symbols: Symbols) -> None:
     """Refuse blanks around a grid that never spells a zero, since they may be its zeros."""
-    if any(value_of(cell) == 0 for row in rows for cell in set(row.cells)):
+    if any(0 in meanings_of(cell, symbols) for row in rows for cell in set(row.cells)):
         return
     for row in rows + empty:
         if BLANK_CELL.search(row.text):
             raise ValueError(
                 f"line {row.line}: blanks here could be safe cells; "
-                "write those as 0 or '.', or remove the blanks"
+                f"write those as 0 or '.', remove the blanks, or {HINT}"
             )
 
 

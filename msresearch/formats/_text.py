@@ -2,16 +2,18 @@
 
 import itertools
 import re
-import unicodedata
 
 import numpy as np
 
 from msresearch._boards import Boards
 from msresearch._level import BEGINNER, EXPERT, INTERMEDIATE, Level
 from msresearch.formats._binary import read_mbf
-from msresearch.formats._claims import MAX_ROWS, check_header, check_limits
-from msresearch.formats._grid import read_grid
+from msresearch.formats._claims import BoardList, check_header, check_limits
+from msresearch.formats._grid import read_grids
+from msresearch.formats._many import json_boards, quick_text, stated, with_header
+from msresearch.formats._programs import stated_boards
 from msresearch.formats._rows import COMMENT, Row, board_of, is_prose, split_row, unquoted
+from msresearch.formats._symbols import Symbols, plain_text
 
 RAWVF_BOARD = re.compile(r"^ *+board *+:[ \t]*+$", re.I | re.M)
 RAWVF_FIELD = re.compile(r"^ *+(width|height|mines|3bv|bbbv) *+:(.*)", re.I | re.M)
@@ -30,23 +32,31 @@ LIST_COMMENT = re.compile(r"(?<=[\[,\]]) ++# .*")
 HEX = re.compile(r"^ *+[0-9a-f]{2}(?:\s++[0-9a-f]{2}\b){3,}+", re.I | re.M)
 
 
-def read_text(text: str) -> Boards:
-    """Read a board in any text format."""
-    # Normalising undoes what editors do to dots and spaces: an ellipsis becomes three dots.
-    text = unicodedata.normalize("NFKC", text).replace("\ufeff", "").rstrip("\x1a")
-    lines = re.split(r"\r\n?|\n", text, maxsplit=MAX_ROWS + 1)
-    check_limits(rows=len(lines) - 1)
+def read_text(text: str, symbols: Symbols) -> BoardList:
+    """Read the boards in any text format."""
+    text = plain_text(text).replace("\r\n", "\n").replace("\r", "\n")
+    if not symbols and (quick := quick_text(text)):
+        boards = with_header(quick, stated(text))
+        boards.may_be_one = "#" not in text
+        return boards
+    if listed := json_boards(re.sub(r"(?m)^(# |// |```).*", "", text), symbols):
+        return listed
+    check_limits(len(text), text.count("\n"))
+    if headed := stated_boards(text, symbols):
+        return headed
+    lines, header = text.split("\n"), stated(text)
     text = "\n".join("" if COMMENT.match(line) else line for line in lines)
     if RAWVF_FIELD.search(text) and (marker := RAWVF_BOARD.search(text)):
-        return _read_rawvf(text, marker)
+        return BoardList([_read_rawvf(text, marker)])
     if "&" in text and (fields := list(itertools.islice(URL_FIELD.finditer(text), 3))):
-        return _read_url(text, fields)
+        return BoardList([_read_url(text, fields)])
     if start := LIST_START.search(bare := LIST_COMMENT.sub("", text)):
-        return _read_lists(bare, start.start())
+        return BoardList([board_of(list_rows(bare, start.start()), symbols)])
     if digits := HEX.search(text):
         _check_alone(text, *digits.span())
-        return read_mbf(bytes.fromhex(digits[0]))
-    return read_grid(lines)
+        return BoardList([read_mbf(bytes.fromhex(digits[0]))])
+    boards = read_grids(lines, symbols)
+    return with_header(boards, header) if header else boards
 
 
 def _line_at(text: str, position: int) -> int:
@@ -60,7 +70,9 @@ def _check_alone(text: str, start: int, end: int) -> None:
             raise ValueError(f"line {number}: this is neither a title nor part of the board below")
     if rest := text[end:].lstrip():
         number = _line_at(text, len(text) - len(rest))
-        raise ValueError(f"line {number}: {rest[:20]!r} follows the board; a file holds one board")
+        raise ValueError(
+            f"line {number}: {rest[:20]!r} follows the board; this form holds one board"
+        )
 
 
 def _read_rawvf(text: str, marker: re.Match[str]) -> Boards:
@@ -71,8 +83,8 @@ def _read_rawvf(text: str, marker: re.Match[str]) -> Boards:
     first = _line_at(text, marker.start())
     lines = enumerate(text[marker.end() :].split("\n"), first)
     block = itertools.takewhile(lambda line: not RAWVF_EVENT.match(line[1]), lines)
-    rows = [split_row(number, line) for number, line in block if line.strip()]
-    board = board_of(rows) if rows else np.zeros((0, 0), bool)
+    rows = [split_row(number, line, {}) for number, line in block if line.strip()]
+    board = board_of(rows, {}) if rows else np.zeros((0, 0), bool)
     if board.shape != level.shape:
         raise ValueError(
             f"line {first}: the header says {level.rows} rows of {level.cols} cells, but the board "
@@ -85,6 +97,7 @@ def _rawvf_header(text: str) -> dict[str, int]:
     header: dict[str, int] = {}
     for field in RAWVF_FIELD.finditer(text):
         key, value = field[1].lower().replace("bbbv", "3bv"), field[2].strip()
+        value = value or "0" * (key == "3bv")  # A lost game may leave it blank.
         if not re.fullmatch(r"\d{1,18}", value) or header.setdefault(key, int(value)) != int(value):
             line = _line_at(text, field.start())
             raise ValueError(f"line {line}: {field[1]} must be one whole number, stated once")
@@ -119,7 +132,7 @@ def _url_level(size: str) -> Level:
     return Level(cols=int(size[:half]), rows=int(size[half:]), mines=0)
 
 
-def _read_lists(text: str, start: int) -> Boards:
+def list_rows(text: str, start: int) -> list[Row]:
     """Read rows in brackets or quotes, as JSON, Python or NumPy writes them."""
     rows: list[Row] = []
     line, position = _line_at(text, start), start + 1
@@ -135,9 +148,9 @@ def _read_lists(text: str, start: int) -> Boards:
             f"line {line}: the nested list is truncated, damaged, or deeper than one board's rows"
         )
     _check_alone(text, start, end.end())
-    return board_of(rows)
+    return rows
 
 
 def _list_cells(items: str) -> list[str]:
     cells = items.strip().removesuffix(",").split(",") if "," in items else items.split()
-    return [unquoted(cell.strip()) for cell in cells]
+    return [" " if cell.strip() in ('" "', "' '") else unquoted(cell.strip()) for cell in cells]

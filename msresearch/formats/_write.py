@@ -1,25 +1,32 @@
-"""Boards as text, JSON, CSV and MBF."""
+"""Boards as text, JSON, CSV, NumPy arrays and MBF."""
 
 from __future__ import annotations
 
+import io
+import json
 import os
 import struct
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from msresearch._boards import Boards, as_board
-from msresearch._checks import as_choice
+from msresearch._boards import Boards, Cell, as_board, as_boards, as_cell, stacked
+from msresearch._checks import as_choice, as_int
 from msresearch.formats._claims import check_limits
 from msresearch.formats._grid import NARROW_HEADER
+from msresearch.formats._many import HEADER
+from msresearch.generation._ensemble import EnsembleLike, as_ensemble
 from msresearch.store._replace import replace_file
 
 MBF_MAX_SIDE = 255
+MANY_SUFFIXES = (".txt", ".json", ".npy")
 
 
 def write_board(board: ArrayLike, path: str | os.PathLike[str]) -> None:
-    """Write one board as .txt (* and .), .json, .csv or .mbf, by the path's suffix.
+    """Write one board as .txt (* and .), .json, .csv, .npy or .mbf, by the path's suffix.
 
     `read_board` reads the same board back. If the write fails, an existing file stays as it was.
 
@@ -39,8 +46,78 @@ def write_board(board: ArrayLike, path: str | os.PathLike[str]) -> None:
     """
     mines = as_board(board)
     data = WRITERS[as_choice(Path(path).suffix.lower(), "suffix", WRITERS)](mines)
-    check_limits(len(data), data.count(b"\n"))
+    check_limits(len(data), data.count(b"\n"), many=Path(path).suffix.lower() == ".npy")
     replace_file(Path(path).resolve(), data)
+
+
+def write_boards(
+    boards: Iterable[ArrayLike],
+    path: str | os.PathLike[str],
+    *,
+    ensemble: EnsembleLike | None = None,
+    seed: int | None = None,
+    start: Cell | None = None,
+) -> None:
+    """Write boards to one file, as .txt, .json or .npy, by the path's suffix.
+
+    `read_boards` reads them back. If the write fails, an existing file stays as it was.
+
+    Parameters
+    ----------
+    boards
+        A batch (..., rows, cols), or a list of boards. Only .npy needs them to be of one shape.
+    path
+        The file to write or replace.
+    ensemble, seed, start
+        What a .txt or .json file is to state; by default what `read_boards` found. An ensemble
+        with a first-click rule gives the start.
+
+    Examples
+    --------
+    >>> import msresearch as ms
+    >>> ms.write_boards(ms.generate("beginner", 100, seed=1), "boards.npy")
+    >>> len(ms.read_boards("boards.npy"))
+    100
+    """
+    suffix = as_choice(Path(path).suffix.lower(), "suffix", MANY_SUFFIXES)
+    listed = list(
+        stacked(as_boards(boards)) if isinstance(boards, np.ndarray) else map(as_board, boards)
+    )
+    if not listed:
+        raise ValueError("there are no boards to write")
+    given = {"ensemble": ensemble, "seed": seed, "start": start}
+    if suffix == ".npy":
+        if len({board.shape for board in listed}) > 1 or any(x is not None for x in given.values()):
+            raise ValueError(".npy holds only boards, all of one shape; use .txt or .json")
+        data = _npy(np.array(listed))
+    else:
+        known = {key: getattr(boards, key, None) if x is None else x for key, x in given.items()}
+        data = _many(listed, _header(listed, **known), suffix)
+    check_limits(len(data), many=True)
+    replace_file(Path(path).resolve(), data)
+
+
+def _header(boards: list[Boards], ensemble: Any, seed: Any, start: Any) -> dict[str, Any]:
+    ensemble = ensemble and as_ensemble(ensemble)
+    if start is None and ensemble and ensemble.first_click != "none":
+        start = ensemble.start
+    for shape in {board.shape for board in boards}:
+        start = None if start is None else as_cell(start, shape)
+        if ensemble and shape != ensemble.level.shape:
+            raise ValueError(f"a board of shape {shape} cannot be one of {ensemble}")
+    seed = None if seed is None else as_int(seed, "seed")
+    header = {"ensemble": ensemble and str(ensemble), "seed": seed, "start": start}
+    return {key: value for key, value in header.items() if value is not None}
+
+
+def _many(boards: list[Boards], header: dict[str, Any], suffix: str) -> bytes:
+    if suffix == ".txt":
+        blocks = [f"# board {index}\n{board_text(board)}" for index, board in enumerate(boards)]
+        return "\n".join([f"{HEADER}{json.dumps(header)}\n"] * bool(header) + blocks).encode()
+    listed = b"[\n" + b",\n".join(_json(board).rstrip() for board in boards) + b"\n]"
+    return (
+        json.dumps(header)[:-1].encode() + b', "boards": ' + listed + b"}" if header else listed
+    ) + b"\n"
 
 
 def board_text(board: Boards) -> str:
@@ -49,8 +126,14 @@ def board_text(board: Boards) -> str:
 
 
 def _rows(board: Boards, marks: str, separator: str) -> list[str]:
-    table = dict(enumerate(marks))
-    return [separator.join(row.tobytes().decode().translate(table)) for row in board.astype("u1")]
+    cells = board.tobytes().translate(bytes.maketrans(b"\0\1", marks.encode())).decode()
+    rows = (cells[first : first + board.shape[1]] for first in range(0, board.size, board.shape[1]))
+    return [*map(separator.join, rows)] if separator else [*rows]
+
+
+def _npy(boards: Boards) -> bytes:
+    np.save(file := io.BytesIO(), boards)
+    return file.getvalue()
 
 
 def _txt(board: Boards) -> bytes:
@@ -77,4 +160,4 @@ def _mbf(board: Boards) -> bytes:
     return struct.pack(">BBH", cols, rows, len(pairs)) + pairs.tobytes()
 
 
-WRITERS = {".txt": _txt, ".json": _json, ".csv": _csv, ".mbf": _mbf, ".abf": _mbf}
+WRITERS = {".txt": _txt, ".json": _json, ".csv": _csv, ".mbf": _mbf, ".abf": _mbf, ".npy": _npy}

@@ -70,6 +70,12 @@ def count_zini(stack: Boards) -> Integers:
     return clicks
 
 
+def count_zini_8way(stack: Boards) -> Integers:
+    """Find the least ZiNi of each board over its turns and mirror images."""
+    turned = (np.rot90(x, turns, (1, 2)) for x in (stack, stack[:, ::-1]) for turns in range(4))
+    return np.min([count_zini(np.ascontiguousarray(each)) for each in turned], axis=0)
+
+
 @kernel
 def _count(stack: Boards, clicks: Integers) -> None:
     n, rows, cols = stack.shape

@@ -41,7 +41,7 @@ class TailsJob(Job[Tails]):
     @classmethod
     def from_record(cls, record: Record) -> Self:
         numbers = (record[name] for name in Plan._fields[1:-1])
-        plan = Plan(as_level(record["ensemble"]), *numbers, record.get("metric", "bbbv"))
+        plan = Plan._make([as_level(record["ensemble"]), *numbers, record.get("metric", "bbbv")])
         return cls(plan, max(len(record["crossings"]), 2))
 
     @staticmethod

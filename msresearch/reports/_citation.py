@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 from typing import Any
 
 import pandas as pd
@@ -18,6 +19,10 @@ from msresearch.store._catalogue import SHIPPED
 STYLES = ("sentence", "latex", "bibtex")
 
 _YEAR = 2026
+_SMALL_WORD = re.compile("an?|the|of|on|in|to|is|are|what|how|for|at|do|does|with|that|i")
+_SYNONYMS = dict.fromkeys(["chance", "probability", "odds", "rate", "often", "likely"], "share")
+_SYNONYMS |= {"average": "mean", "bbbv": "3bv", "win": "won", "wins": "won", "winning": "won"}
+_SYNONYMS |= {"eight": "8", "seven": "7", "threshold": "density"}
 
 
 def statistics() -> pd.DataFrame:
@@ -84,6 +89,21 @@ def cite(id: Any, style: str = "sentence") -> str:
     }
     lines = "".join(f"  {name} = {{{text}}},\n" for name, text in entries.items())
     return f"% {recompute}\n@misc{{{key},\n{lines}}}"
+
+
+def search(words: str) -> pd.DataFrame:
+    """Find a statistic by its id, or those whose id and description hold the most of some words."""
+    table = statistics()
+    if words in table.index or re.fullmatch(r"\w+(\.\w+)+", words):
+        return table[table.index == words]
+    wanted = _stems(words)
+    hits = (table.index + " " + table.description).map(lambda text: len(wanted & _stems(text)))
+    return table[(hits == hits.max()) & (2 * hits > len(wanted))]
+
+
+def _stems(text: str) -> set[str]:
+    words = re.findall(r"[a-z0-9]+", text.lower())
+    return {_SYNONYMS.get(x, x).removesuffix("s") for x in words if not _SMALL_WORD.fullmatch(x)}
 
 
 def _registered(id: str) -> Estimate:

@@ -16,6 +16,7 @@ _BRIEF_CELLS, _BRIEF_BOARDS = 2**28, range(20, 10**6 + 1)
 _ENOUGH_HITS = 10_000  # With fewer, the chains of the far tails are the more precise.
 
 
+@functools.lru_cache(maxsize=4096)
 def rarity(level: Level, bbbv: int) -> dict[str, Any]:
     """Give the percentile of a 3BV, and how rare it is to be as far out on its side."""
     rows, cols = sorted(level.shape)  # A board on its side has the same 3BV.

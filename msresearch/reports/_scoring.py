@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import glob
 import os
-import sys
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -16,10 +15,12 @@ import pandas as pd
 from msresearch._boards import Boards, Cell, as_boards, as_cell, stacked
 from msresearch._level import EXPERT, INTERMEDIATE, RANKED_BEGINNER, Level
 from msresearch._text import Row
-from msresearch.formats._claims import MAX_BYTES
-from msresearch.formats._read import SUFFIXES, parse_board, read_board
+from msresearch.formats._claims import BoardList
+from msresearch.formats._programs import TATHAM
+from msresearch.formats._read import SUFFIXES, parse_boards, read_boards
+from msresearch.formats._symbols import Symbols
 from msresearch.metrics._counts import bbbv, islands, openings
-from msresearch.metrics._zini import zini
+from msresearch.metrics._zini import count_zini_8way, zini
 from msresearch.reports._rarity import rarity
 from msresearch.solver._names import WorkLimitError
 from msresearch.solver._outcomes import solvable
@@ -29,7 +30,9 @@ RANKING_MINIMUM = {RANKED_BEGINNER: 2, INTERMEDIATE: 30, EXPERT: 100}
 OnError = Callable[[Exception], None]
 
 
-def score(boards: Any, *, start: Cell | None = None) -> pd.DataFrame:
+def score(
+    boards: Any, *, start: Cell | None = None, symbols: Symbols | None = None
+) -> pd.DataFrame:
     """Measure boards, and say how rare each one's 3BV is, in one row per board.
 
     Parameters
@@ -39,12 +42,16 @@ def score(boards: Any, *, start: Cell | None = None) -> pd.DataFrame:
         those. One that cannot be scored is named in a warning; if none can be, the error is raised.
     start
         A first click. It adds `start_is_mine`, and `needs_guess`, which is None if the game is
-        lost at once, or past the solver's work limit.
+        lost at once, or past the solver's work limit. By default it is any that a file states.
+    symbols
+        What some symbols of a text mean, as in `read_boards`.
 
     Returns
     -------
-    The columns file, rows, cols, mines, bbbv, openings, islands, zini, and:
+    The columns file, rows, cols, mines, bbbv, openings, islands, zini, zini:8way, and:
 
+    board
+        Its index, if its file holds several.
     percentile
         The percentage of the level's uniform boards with at most this 3BV.
     side, one_in
@@ -64,7 +71,7 @@ def score(boards: Any, *, start: Cell | None = None) -> pd.DataFrame:
     0      1     2     2
     """
     errors: list[Exception] = []
-    rows = [row for _, row in score_each(boards, start, errors.append)]
+    rows = [row for _, _, row in score_each(boards, start, symbols, errors.append)]
     if not rows:
         raise errors[0] if errors else ValueError("there are no boards to score")
     for error in errors:
@@ -72,36 +79,46 @@ def score(boards: Any, *, start: Cell | None = None) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def score_each(source: Any, start: Cell | None, on_error: OnError) -> Iterator[tuple[Boards, Row]]:
-    """Give each board with its row, and hand what cannot be scored to `on_error`."""
-    for name, board in _read(source, on_error):
-        try:
-            yield board, {"file": name, **_score(board, start)}
-        except ValueError as error:
-            on_error(ValueError(f"{name}: {error}") if name else error)
+def score_each(
+    source: Any, start: Cell | None, symbols: Symbols | None, on_error: OnError
+) -> Iterator[tuple[Boards, Cell | None, Row]]:
+    """Give each board with its start and its row. Hand what cannot be scored to `on_error`."""
+    for name, boards in _read(source, symbols, on_error):
+        for index, (board, stated) in enumerate(zip(boards, boards.starts, strict=True)):
+            try:
+                row = {"file": name, **_score(board, click := stated if start is None else start)}
+                yield board, click, row | ({"board": index} if name and len(boards) > 1 else {})
+            except ValueError as error:
+                on_error(ValueError(f"{name}: {error}") if name else error)
 
 
-def _read(source: Any, on_error: OnError) -> Iterator[tuple[str, Boards]]:
-    if isinstance(source, Iterator) or (isinstance(source, list | tuple) and not _is_grid(source)):
-        for each in source:
-            yield from _read(each, on_error)
-    elif isinstance(source, str) and ("\n" in source or "://" in source):
-        yield from _named("", parse_board, source, on_error)
-    elif isinstance(source, str | os.PathLike):
-        for name in _files(os.fspath(source), on_error):
-            yield from _named(name, _read_file, name, on_error)
-    else:
-        yield from _named("", as_boards, source, on_error)
-
-
-def _named(
-    name: str, read: Callable[[Any], Boards], source: Any, on_error: OnError
-) -> list[tuple[str, Boards]]:
+def _read(
+    source: Any, symbols: Symbols | None, on_error: OnError
+) -> Iterator[tuple[str, BoardList]]:
     try:
-        return [(name, board) for board in stacked(read(source))]
+        if isinstance(source, BoardList):
+            yield "", source
+        elif isinstance(source, Iterator) or (
+            isinstance(source, list | tuple) and not _is_grid(source)
+        ):
+            for each in source:
+                yield from _read(each, symbols, on_error)
+        elif isinstance(source, str) and _is_pasted(source):
+            yield "", parse_boards(source, symbols)
+        elif not isinstance(source, str | os.PathLike):
+            yield "", BoardList(stacked(as_boards(source)))
+        elif (names := _files(os.fspath(source), on_error)) != [os.fspath(source)]:
+            yield from _read(iter(map(Path, names)), symbols, on_error)
+        else:
+            yield names[0], read_boards(names[0], symbols)
     except (ValueError, OSError) as error:
         on_error(error)
-        return []
+
+
+def _is_pasted(text: str) -> bool:
+    return (
+        "\n" in text or "://" in text or bool(TATHAM.fullmatch(text) and not os.path.exists(text))
+    )
 
 
 def _is_grid(items: Any) -> bool:
@@ -133,15 +150,6 @@ def _files(name: str, on_error: OnError) -> list[str]:
     return found
 
 
-def _read_file(name: str) -> Boards:
-    if name != "-":
-        return read_board(name)
-    try:
-        return parse_board(sys.stdin.buffer.read(MAX_BYTES + 1))
-    except ValueError as error:
-        raise ValueError(f"standard input: {error}") from None
-
-
 def _score(board: Boards, start: Cell | None) -> Row:
     rows, cols = board.shape
     level = Level(rows=rows, cols=cols, mines=int(board.sum()))
@@ -156,4 +164,4 @@ def _score(board: Boards, start: Cell | None) -> Row:
         row |= {"needs_guess": None, "start_is_mine": lost}
         with contextlib.suppress(WorkLimitError):
             row["needs_guess"] = None if lost else not solvable(board, start)
-    return row
+    return row | {"zini:8way": int(count_zini_8way(board[None])[0])}

@@ -15,13 +15,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from msresearch._boards import UNDECIDED, Boards
-from msresearch._checks import as_bounds, as_integers, as_metric_name
+from msresearch._checks import as_metric_name
 from msresearch.generation._ensemble import Ensemble
 from msresearch.results import _pairs
-from msresearch.results._code import formula_of, keywords, metrics_code
+from msresearch.results._code import keywords, metrics_code
 from msresearch.results._description import Description, row_of
 from msresearch.results._distribution import Column, Distribution, Tally
 from msresearch.results._estimate import Estimate
+from msresearch.results._joint import as_range, derived
 from msresearch.results._shares import range_text
 from msresearch.results._source import Source
 from msresearch.results._tables import Extremes, Sums, Table, table_of
@@ -138,7 +139,7 @@ class Run:
         >>> ms.sample("beginner", 1000, seed=1).where(openings=1, bbbv=(None, 10)).n
         32
         """
-        wanted = {name: _as_range(name, x) for name, x in {**(conditions or {}), **more}.items()}
+        wanted = {name: as_range(name, x) for name, x in {**(conditions or {}), **more}.items()}
         names, table = self._joint_table(*wanted)
         kept = np.ones(len(table.counts), bool)
         for name, (low, high) in wanted.items():
@@ -339,21 +340,8 @@ class Run:
         return dataclasses.replace(self, source=source, _contents=contents)
 
     def _with_metric(self, name: str, function: Callable[[pd.DataFrame], ArrayLike]) -> Run:
-        if not callable(function):
-            raise TypeError(f"{name} must be a function, such as lambda t: t.bbbv - t.zini")
         names, table = self._joint_table(*self._joint_table()[0])
-
-        def frame(rows: slice = slice(None)) -> pd.DataFrame:
-            return pd.DataFrame(table.values.T[rows], columns=names, copy=True)
-
-        values = as_integers(function(frame()), name, len(table.counts), "row of counts", ndim=1)
-        for part in slice(1), slice(-1, None), slice(None, None, -2):
-            if not np.array_equal(function(frame(part)), values[part]):
-                raise ValueError(
-                    f"{name} must depend on each row alone: a row stands for many boards, so the "
-                    "table's own mean or rank would be wrong. Take such a number from the run"
-                )
-        formula = formula_of(function, frame(), values)
+        values, formula = derived(name, function, pd.DataFrame(table.values.T, columns=names))
         about = self.source._then(f".derive({keywords({name: formula}, str)})")
         contents = self._contents._replace(
             columns=self._contents.columns | {name: Column()},
@@ -362,10 +350,3 @@ class Run:
         )
         source = dataclasses.replace(Source(**about), code=formula and about["code"])
         return dataclasses.replace(self, joint=True, source=source, _contents=contents)
-
-
-def _as_range(name: str, condition: Any) -> tuple[float, float]:
-    ends = condition if isinstance(condition, tuple | list) else (condition, condition)
-    if len(ends) != 2 or condition is None or isinstance(condition, str):
-        raise TypeError(f"{name} must be one value or (low, high), not {condition!r}")
-    return as_bounds(*(int(end) if isinstance(end, np.bool_) else end for end in ends))

@@ -1,0 +1,125 @@
+import io
+import sys
+import warnings
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+from test_formats_text import BOARD, STARS
+
+import msresearch as ms
+from msresearch.cli import main
+
+ENSEMBLE = ms.Ensemble("7x5/6", first_click="opening", start=(2, 3))
+some_boards = st.lists(arrays(bool, array_shapes(min_dims=2, max_dims=2)), min_size=1, max_size=4)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("many")
+
+
+def read(folder, text):
+    (folder / "pasted.txt").write_text(text, encoding="utf-8")
+    return ms.read_boards(folder / "pasted.txt")
+
+
+def listed(boards):
+    return [board.tolist() for board in boards]
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".json", ".npy"])
+@given(boards=some_boards)
+def test_what_is_written_is_read_back(folder, suffix, boards):
+    boards = [x for x in boards if suffix != ".npy" or x.shape == boards[0].shape]
+    ms.write_boards(boards, path := folder / f"boards{suffix}")
+    assert listed(ms.read_boards(path)) == listed(boards)
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".json"])
+def test_a_file_carries_its_ensemble_seed_and_start_into_a_score(folder, suffix):
+    boards = ms.generate(ENSEMBLE, 20, seed=4)
+    ms.write_boards(boards, path := folder / f"stated{suffix}", ensemble=ENSEMBLE, seed=4)
+    found, scores = ms.read_boards(path), ms.score(path)
+    assert (found.ensemble, found.seed, found.start) == (ENSEMBLE, 4, (2, 3))
+    assert scores.needs_guess.tolist() == (~ms.solvable(boards, (2, 3))).tolist()
+    assert scores.board.tolist() == list(range(20))
+
+
+@pytest.mark.parametrize("level", ["beginner", "8x4/5", "5x1/2", "1x4/1", "1x1/0"])
+@pytest.mark.parametrize("n", [1, 2, 3])
+def test_the_command_reads_whatever_it_prints(level, n, capsys, monkeypatch):
+    main(["generate", level, "-n", str(n), "--seed", "1"])
+    printed = io.BytesIO(capsys.readouterr().out.encode())
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(printed))
+    assert listed(ms.read_boards("-")) == ms.generate(level, n, seed=1).tolist()
+
+
+@pytest.mark.parametrize(
+    "arguments", [["a.npy"], ["a.txt", "--one-file"], ["a.json", "--one-file"]]
+)
+def test_the_command_writes_many_boards_to_one_file(arguments, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(["generate", "easy", "-n", "5", "--seed", "1", "-o", *arguments]) == 0
+    assert listed(ms.read_boards(arguments[0])) == ms.generate("easy", 5, seed=1).tolist()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Board 1\n{STARS}\nBoard 2\n*..\n...",
+        f"Easy\n{STARS}Easier\n*..\n...",
+        f"```json\n{[BOARD.tolist(), [[1, 0, 0], [0, 0, 0]]]}\n```",
+        f"4 5\n{STARS}2 3\n*..\n...\n0 0",
+        f"{STARS}\n\n*..\n...\n",
+        str([BOARD.tolist(), [[1, 0, 0], [0, 0, 0]]]),
+    ],
+)
+def test_boards_under_their_own_headers_may_differ_in_shape(folder, text):
+    assert listed(read(folder, text)) == [BOARD.tolist(), [[1, 0, 0], [0, 0, 0]]]
+
+
+def test_equal_blocks_are_apart_and_read_board_warns_if_it_joins_them(folder):
+    assert len(read(folder, "\n".join(2 * [4 * "*.......\n"]))) == 2
+    with pytest.warns(UserWarning, match="read_boards"):
+        assert ms.read_board(folder / "pasted.txt").shape == (8, 8)
+
+
+@pytest.mark.parametrize("before", ["", "https://example.org/mines.html#"])
+def test_a_masked_tatham_id_gives_its_board_and_first_click(folder, before):
+    found = read(folder, f"{before}6x5:5,0,m22e70698\n")
+    assert np.argwhere(found[0]).tolist() == [[0, 0], [2, 3], [4, 1], [4, 5]]
+    assert found.start == (0, 5)
+
+
+@pytest.mark.parametrize(
+    ("boards", "name", "options", "cause"),
+    [
+        ([], "a.txt", {}, "no boards"),
+        ([BOARD], "a.csv", {}, "suffix"),
+        ([BOARD, BOARD.T], "a.npy", {}, "one shape"),
+        ([BOARD], "a.npy", {"seed": 1}, "only boards"),
+        ([BOARD], "a.txt", {"ensemble": "expert"}, "cannot be one of"),
+        ([BOARD], "a.txt", {"start": (9, 9)}, "start"),
+    ],
+)
+def test_a_file_that_could_not_be_true_is_not_written(tmp_path, boards, name, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        ms.write_boards(boards, tmp_path / name, **options)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".json", ".npy"])
+@given(draws=st.data())
+def test_a_mangled_file_gives_boards_or_a_value_error(folder, suffix, draws):
+    stated = {} if suffix == ".npy" else {"ensemble": ENSEMBLE, "seed": 1}
+    ms.write_boards(ms.generate(ENSEMBLE, 2, seed=1), path := folder / f"cut{suffix}", **stated)
+    data, syntax = path.read_bytes(), st.text('01*.,[]{}"#: \nnul', max_size=5).map(str.encode)
+    start = draws.draw(st.integers(0, len(data)))
+    end = start + draws.draw(st.integers(0, 5))
+    path.write_bytes(data[:start] + draws.draw(syntax | st.binary(max_size=4)) + data[end:])
+    with suppress(ValueError), warnings.catch_warnings(action="ignore"):
+        assert all(x.dtype == bool and x.ndim == 2 and x.size for x in ms.read_boards(path))
