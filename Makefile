@@ -5,16 +5,19 @@ USERS := .venv/notebooks.installed
 DEVELOPERS := .venv/dev.installed
 SCRATCH ?= build/from-scratch
 
-.PHONY: reproduce lab test check oldest lint bench from-scratch
+.PHONY: reproduce figure lab test check oldest lint bench from-scratch
 
 reproduce: $(USERS)  ## Execute the notebooks, and publish them with figures/ and the register.
-	$(BIN)/python notebooks/execute.py
+	$(BIN)/python notebooks/execute.py --publish
+
+figure: $(USERS)  ## make figure NAME=02_expert_3bv WIDTH=3.4 FILE=expert.pdf; with no name, a list.
+	@$(BIN)/python notebooks/figure.py $(NAME) $(if $(WIDTH),--width $(WIDTH)) $(if $(FILE),-o "$(FILE)")
 
 lab: $(USERS)
 	$(BIN)/python -m jupyterlab notebooks
 
 from-scratch: $(USERS)  ## Compute all of data/ again, and compare. Run it again to resume.
-	MSRESEARCH_OUTPUT=$(SCRATCH) $(BIN)/python notebooks/execute.py
+	MSRESEARCH_OUTPUT=$(SCRATCH) $(BIN)/python notebooks/execute.py --publish
 	$(BIN)/python notebooks/compare.py data $(SCRATCH)/data
 
 test: $(DEVELOPERS)  ## The quick tests.

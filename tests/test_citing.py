@@ -1,3 +1,4 @@
+import functools
 import shutil
 
 import pandas as pd
@@ -5,6 +6,7 @@ import pytest
 
 import msresearch as ms
 from msresearch._text import rounded
+from msresearch.cli import main
 from msresearch.reports._verification import verify
 from msresearch.store import _files
 from msresearch.store._catalogue import SHIPPED as DATA
@@ -20,7 +22,7 @@ def test_the_register_is_complete_and_each_value_lies_in_its_interval():
     assert ((estimated.low < estimated.high) | is_quantile).all()
     assert (estimated.ensemble != "").all()
     assert estimated[["n", "seed"]].notna().all(axis=None)
-    assert all((DATA / name).is_file() for name in table["data"])
+    assert all((DATA / name).is_file() for name in table["data"] if name)
 
 
 @pytest.mark.parametrize("id", ["beginner.cascade.opening", "beginner8.bbbv.exact_mean"])
@@ -29,6 +31,33 @@ def test_the_cited_code_gives_the_cited_number(id):
     assert (again.value, again.low, again.high) == pytest.approx(
         (row.value, row.low, row.high), 1e-9
     )
+
+
+@pytest.mark.record
+@pytest.mark.parametrize("notebook", sorted(set(ms.statistics().notebook)))
+def test_the_code_of_every_row_gives_its_number(notebook, tmp_path, monkeypatch):
+    for module, name in (ms, "sample"), (ms, "sweep"), (ms, "tails"), (ms.exact, "distribution"):
+        cached = functools.partial(getattr(module, name), store=[tmp_path, DATA])
+        monkeypatch.setattr(module, name, cached)
+    for id, row in ms.statistics().query("notebook == @notebook").iterrows():
+        again = eval(row.code, {"ms": ms})
+        again = getattr(again, "estimate", again)
+        numbers = [float(getattr(again, part, again)) for part in ("value", "low", "high")]
+        assert numbers == pytest.approx([row.value, row.low, row.high], rel=1e-6, abs=0), id
+    assert not list(tmp_path.iterdir()), "a row rests on a run that is not shipped"
+
+
+@pytest.mark.parametrize(
+    ("words", "id"),
+    [
+        ("chance of an 8 on expert", "expert.highest_clue.at_least_8"),
+        ("average 3BV expert", "expert.bbbv.mean"),
+        ("Expert ceiling", "expert.ceiling.safe"),
+    ],
+)
+def test_the_command_finds_a_statistic_by_words(words, id, capsys):
+    assert main(["cite", *words.split()]) == 0
+    assert id in (found := capsys.readouterr().out) and found.count("\n") < 15
 
 
 def test_a_citation_names_its_boards_and_its_uncertainty():

@@ -14,7 +14,7 @@ from msresearch.cli import main
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 CITED = re.compile(
-    r"(\d[\d,]*\.?\d*(?:e-?\d+)?)(%| million| trillion)?\**<!--([\w.]+)(?::(\w+))?-->"
+    r"(-?\d[\d,]*\.?\d*(?:e-?\d+)?)(%| million| trillion)?\**<!--([\w.]+)(?::(\w+))?-->"
 )
 UNITS = {"": 1, "%": 0.01, " million": 1e6, " trillion": 1e12}
 
@@ -51,11 +51,7 @@ def test_cited_numbers_are_the_registers_to_the_digits_shown(page):
         shown = Decimal(text.replace(",", ""))
         # The zeros that end "one in 5,800" only hold places.
         last_digit = (shown.normalize() if part == "one_in" else shown).as_tuple().exponent
-        assert abs(number / UNITS[unit] - float(shown)) <= 0.5 * 10.0**last_digit, (
-            id,
-            text,
-            number,
-        )
+        assert abs(number / UNITS[unit] - float(shown)) / 10.0**last_digit < 0.500001, id
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name)
@@ -65,7 +61,7 @@ def test_links_lead_somewhere(page):
         assert path.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", read(path), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [re.sub(r"[^\w-]", "", x.lower().replace(" ", "-")) for x in headings]
 
 
 def test_every_stored_result_is_described():
