@@ -106,4 +106,4 @@ def test_a_notebook_runs_with_other_parameters_and_changes_nothing(clone, path):
     assert done.returncode == 0, done.stderr
     assert record(clone) == before
     shown = json.dumps([x.outputs for x in code_cells(clone / "build" / "notebooks" / path.name)])
-    assert "seed 2026" not in shown
+    assert "seed 2026" not in shown or path == NOTEBOOKS[0]  # That one quotes shipped runs.

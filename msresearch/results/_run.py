@@ -41,9 +41,9 @@ class Contents(NamedTuple):
 
     columns: dict[str, Column]
     tables: dict[tuple[str, ...], Table]
-    tallies: dict[str, Sums]
-    extremes: dict[str, Extremes]
-    call: str  # The call of `sample` up to its metrics, while the run is just what that gave.
+    tallies: Mapping[str, Sums] = {}
+    extremes: Mapping[str, Extremes] = {}
+    call: str = ""  # The call of `sample` up to its metrics, while the run is just what that gave.
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -253,9 +253,8 @@ class Run:
         values, counts = table_of(table.values[[names.index(name)]], table.counts)
         found = dict(zip(values[0].tolist(), counts.tolist(), strict=True))
         undecided = 0 if column.most is None else found.pop(UNDECIDED, 0)
-        return Distribution(
-            name, found, undecided=undecided, _source=Source(**about), _column=column
-        )
+        source = Source(**about)
+        return Distribution(name, found, undecided=undecided, _source=source, _column=column)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.metrics)
@@ -336,8 +335,7 @@ class Run:
         given = " and ".join(filter(None, [self.source.given, given]))
         source = Source(**self.source._then(call, n=int(table.counts.sum()), given=given))
         columns = {name: self._contents.columns[name] for name in names}
-        contents = Contents(columns, {names: table}, {}, {}, call="")
-        return dataclasses.replace(self, source=source, _contents=contents)
+        return Run(self.ensemble, self.joint, source, self.file, Contents(columns, {names: table}))
 
     def _with_metric(self, name: str, function: Callable[[pd.DataFrame], ArrayLike]) -> Run:
         names, table = self._joint_table(*self._joint_table()[0])
