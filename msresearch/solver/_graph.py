@@ -16,7 +16,6 @@ from numpy.typing import NDArray
 
 from msresearch._kernels.bits import Record, popcount, trailing_zeros
 from msresearch._kernels.jit import inline, routine
-from msresearch._kernels.random import mix
 from msresearch.solver._position import CENTRE_5X5, CHANGED, SCRATCH, Position, at, first_in, note
 from msresearch.solver._wide import NONE, Wide
 
@@ -29,6 +28,7 @@ _TERMS_PER_EDGE = 4
 NO_EDGE = -1
 
 _KEY_BITS = 2**63 - 1
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # Multiplying by it hashes a key into the top bits.
 _BINOMIAL = np.array([[math.comb(n, k) for k in range(9)] for n in range(9)], complex)
 _NEED_MASK = np.array(
     [2 ** need.bit_length() - 1 for need in range(9)]
@@ -61,6 +61,7 @@ _BOX = np.dtype(
         ("mined", "c16"),  # The weight of the layouts in which a member is a mine,
         ("clear", "c16"),  # and of those in which it is not.
         ("odds", "f8"),
+        ("amounts", "i8"),  # For deduction: bit k is set if some layout puts k mines here.
     ]
 )
 _TERM = np.dtype([("before", "c16"), ("after", "c16")])  # Ways to reach a node, and to go on.
@@ -232,7 +233,7 @@ def _add_box(position: Position, graph: Graph, clue: int) -> tuple[int, int]:
         members |= (rest & -rest) * (clues_of_first(position, clue, rest) == clues)
         rest &= rest - 1
     box = graph.boxes[graph.status.boxes]
-    box.clue, box.members, box.mined, box.clear = clue, members, NONE, NONE
+    box.clue, box.members, box.mined, box.clear, box.amounts = clue, members, NONE, NONE, 0
     graph.status.boxes += 1
     graph.status.interior -= popcount(members)
     return popcount(members), clues
@@ -272,7 +273,7 @@ def _bound_box(position: Position, graph: Graph, clues: int, needs: int) -> tupl
 def _add_layer(graph: Graph, layer: int, size: int, clues: int, needs: int, one_mine: int) -> None:
     """Lead every node of a layer through the newest box, in each way that its clues allow."""
     next_layer, box = graph.status.nodes, graph.status.boxes - 1
-    buckets = 32
+    buckets = 256
     while buckets < 2 * (next_layer - layer) * (size + 1):
         buckets *= 2
     for source in range(layer, next_layer):
@@ -295,13 +296,16 @@ def _find_node(graph: Graph, layer: int, buckets: int, key: int, mines: int) -> 
     A bucket holds a node's serial number, counted over all the graphs so far. An entry from an
     earlier layer is then known by its low number, so the table never has to be emptied.
     """
-    bucket = np.int64(mix(np.uint64(key)))
+    bucket, status = np.int64(np.uint64(key) * _GOLDEN_RATIO >> np.uint64(40)), graph.status
     while True:
         bucket &= buckets - 1
-        index = graph.buckets[bucket] - graph.status.retired
-        if index < layer:
-            graph.buckets[bucket] = graph.status.retired + graph.status.nodes
-            return add_node(graph, key, mines)
-        if node_at(graph, index).key == key:
-            return index
+        index = graph.buckets[np.uint64(bucket)] - status.retired
+        is_new = index < layer
+        if is_new | (node_at(graph, max(index, 0)).key == key):
+            break
         bucket += 1
+    # No branch on `is_new` could be predicted, so a node is always added, and perhaps taken back.
+    added = add_node(graph, key, mines)
+    index, status.nodes = index + is_new * (added - index), added + is_new
+    graph.buckets[np.uint64(bucket)] = status.retired + index
+    return index

@@ -42,7 +42,7 @@ from msresearch.solver._position import (
     safe_cells_left,
     settle,
 )
-from msresearch.solver._wide import UNIT, is_zero
+from msresearch.solver._wide import is_zero
 
 _CENTRE_ONLY = 1 << 9
 
@@ -173,23 +173,16 @@ def _apply_part(position: Position, graph: Graph, index: int) -> int:
         return outcome
     node_at(graph, graph.status.nodes - 1).alive = True
     for count in range(graph.status.edges - 1, -1, -1):
-        edge = graph.edges[count]
-        if node_at(graph, edge.target).alive:
-            node_at(graph, edge.source).alive = True
-            box = graph.boxes[edge.owner]
-            box.mined = UNIT if edge.mines else box.mined
-            box.clear = UNIT if edge.mines < popcount(box.members) else box.clear
-    _prove_boxes(position, graph, FRONTIER)
-    return DONE
-
-
-@inline
-def _prove_boxes(position: Position, graph: Graph, strength: int) -> None:
+        edge = graph.edges[np.uint64(count)]
+        alive = node_at(graph, edge.target).alive
+        node_at(graph, edge.source).alive |= alive
+        graph.boxes[np.uint64(edge.owner)].amounts |= alive << edge.mines
     for count in range(graph.status.boxes):
         box = graph.boxes[count]
-        if is_zero(box.mined) or is_zero(box.clear):
+        if (box.amounts == 1) | (box.amounts == 1 << popcount(box.members)):
             clue, members = np.int64(box.clue), np.int64(box.members)
-            _prove(position, clue, members, is_zero(box.clear), np.int64(strength))
+            _prove(position, clue, members, box.amounts > 1, np.int64(FRONTIER))
+    return DONE
 
 
 @inline
@@ -221,5 +214,9 @@ def apply_counter(position: Position, graph: Graph) -> bool:
         for count in range(position.status.lengths[CHOICES]):
             index = np.int64(position.lists[CHOICES, count])
             _prove(position, index, np.int64(_CENTRE_ONLY), odds == 1, np.int64(FULL))
-    _prove_boxes(position, graph, FULL)
+    for count in range(graph.status.boxes):
+        box = graph.boxes[count]
+        if is_zero(box.mined) or is_zero(box.clear):
+            clue, members = np.int64(box.clue), np.int64(box.members)
+            _prove(position, clue, members, is_zero(box.clear), np.int64(FULL))
     return position.status.unknown < unknown
