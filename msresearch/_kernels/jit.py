@@ -56,6 +56,11 @@ def inline(function: Callable[..., Any]) -> Callable[..., Any]:
     return numba.njit(function, forceinline=True, **_FOR_KERNELS_ONLY, **_pipeline(is_helper=True))
 
 
+def vectorised(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile like `inline`, but optimise it first, without which its loops stay scalar."""
+    return numba.njit(function, forceinline=True, **_FOR_KERNELS_ONLY)
+
+
 def routine(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile like `inline`, but as one copy that its callers share: quicker to compile."""
     return numba.njit(function, **_FOR_KERNELS_ONLY, **_pipeline(is_helper=True))

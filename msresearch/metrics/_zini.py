@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from msresearch._boards import Boards, Counts, Integers, as_boards, per_board, writable
 from msresearch._kernels.bits import ONE, Word
-from msresearch._kernels.jit import inline, kernel
+from msresearch._kernels.jit import inline, kernel, vectorised
 from msresearch._kernels.pacing import in_slices
 
 # What a cell still needs. The frame, open cells and flagged mines need nothing.
@@ -117,7 +117,7 @@ def _count_around(game: Game, cell: Word, kind: int) -> np.int8:
     return count
 
 
-@inline
+@vectorised
 def _lay_out(game: Game, board: Boards) -> None:
     """Sort the cells into mines, zeros, shore and isolated cells."""
     state, counts = game.state, game.premium
@@ -133,7 +133,7 @@ def _lay_out(game: Game, board: Boards) -> None:
             state[cell] = kind if (state[cell] == SHORE) & (counts[cell] == 0) else state[cell]
 
 
-@inline
+@vectorised
 def _price(game: Game) -> None:
     """Set the premiums of a closed board."""
     state, premium = game.state, game.premium
@@ -243,7 +243,7 @@ def _best(game: Game) -> Word:
     return np.uint64(0)
 
 
-@inline
+@vectorised
 def _scan(game: Game, block: int) -> int:
     """Score a block's best cell. Ranks within it fit 16 bits, so many are compared at once."""
     premium = game.premium[block * BLOCK : (block + 1) * BLOCK]
