@@ -151,9 +151,11 @@ def test_a_bad_board_is_refused_with_its_cause(bad, cause):
         ms.bbbv(bad)
 
 
-@pytest.mark.parametrize("shape", [(40, 33), (35, 60), (35, 61), (70, 64), (33, 90), (130, 150)])
+@pytest.mark.parametrize(
+    "shape", [(40, 33), (35, 60), (35, 61), (70, 64), (33, 90), (130, 150), (1024, 16), (1025, 16)]
+)
 @pytest.mark.parametrize("density", [0.02, 0.07, 0.12, 0.2])
-def test_strips_of_wide_boards_join_up(shape, density, monkeypatch):
+def test_strips_of_wide_or_tall_boards_join_up(shape, density, monkeypatch):
     monkeypatch.setattr(_census, "_SPARSE", 0)
     boards = np.random.default_rng(1).random((37, *shape)) < density
     expected = []

@@ -145,14 +145,16 @@ def repeated(_: Any, word: Any) -> Any:
 
 
 @intrinsic
-def low_halves(_: Any, first: Any, second: Any) -> Any:
-    """Join the low 32 bits of two sets of 64-bit lanes."""
+def store_low_bits(_: Any, array: Any, row: Any, part: Any, lanes: Any) -> Any:
+    """Write the low bits of 64-bit lanes to one part of `array[row]`, whose items are narrower."""
 
-    def build(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        halves = (builder.bitcast(each, _vector(32)) for each in args)
-        return builder.shuffle_vector(*halves, _vector(32)(list(range(0, 4 * LANES, 2))))
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        narrow = ir.VectorType(ir.IntType(array.dtype.bitwidth), LANES)
+        whole = _row_pointer(context, builder, signature, args)
+        pointer = builder.gep(builder.bitcast(whole, narrow.as_pointer()), [args[2]])
+        builder.store(builder.trunc(args[3], narrow), pointer, align=1)
 
-    return _LanesType(32)(first, second), build
+    return types.void(array, types.intp, types.intp, lanes), build
 
 
 @intrinsic

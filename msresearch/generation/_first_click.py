@@ -1,7 +1,6 @@
 """What the first-click rules ask of a board."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from msresearch._boards import Boards, Cell
 from msresearch._level import Level
@@ -40,16 +39,3 @@ def check_room(level: Level, first_click: str, start: Cell) -> None:
             f"{level} is impossible with first_click={first_click!r} at {start}: "
             f"the rule leaves room for at most {room} mines"
         )
-
-
-def move_as_windows_does(words: NDArray[np.uint64], start: int) -> None:
-    """On packed boards, move a mine under the start to the first free cell in reading order."""
-    under = words[:, start // 64] & np.uint64(1 << start % 64)
-    waiting = under != 0
-    for w in range(words.shape[1]):
-        # Adding 1 carries up to the lowest free cell, and gives 0 if there is none.
-        carried = words[:, w] + waiting
-        words[:, w] |= carried
-        if not (waiting := waiting & (carried == 0)).any():
-            break
-    words[:, start // 64] ^= under

@@ -34,6 +34,12 @@ from msresearch._kernels.random import STATE_WORDS, State, below, first_state, s
 from msresearch._level import Level
 from msresearch.generation._first_click import free_cells, neighbours
 
+# A round in one word must wait for the last, so the groups of a tile of boards take turns at it.
+_TILE_WORDS = 64
+_TURNS, _ROUNDS_PER_TURN = 5, 2  # These finish most groups, so no test comes sooner.
+# An ending holds a group's stream, and then the state of those rounds.
+_NEED, _SURE, _POSSIBLE, _ENDING_WORDS = range(STATE_WORDS, STATE_WORDS + 4)
+
 
 class _Plan(NamedTuple):
     """What a level and a first-click rule ask of the kernel. It compiles only what is not None."""
@@ -60,8 +66,11 @@ def deal_uniform(
     spare = -len(indices) % LANES
     numbers = (np.pad(x, (0, spare)) if spare else x for x in (indices, attempts))
     draws = key, *(np.ascontiguousarray(x, np.int64).reshape(-1, LANES) for x in numbers)
-    scratch = *aligned_words(3, packed.words.shape[1], LANES), aligned_words(STATE_WORDS + 1, LANES)
-    _deal(packed.words, *_plan(level, first_click, start, patch), *draws, *scratch)
+    size = packed.words.shape[1]
+    tile = max(_TILE_WORDS // size, 1)
+    scratch = *aligned_words(3, size, LANES), aligned_words(tile, size, LANES)
+    endings = aligned_words(tile, _ENDING_WORDS, LANES)
+    _deal(packed.words, *_plan(level, first_click, start, patch), *draws, *scratch, endings)
     return packed
 
 
@@ -101,59 +110,85 @@ def _deal(
     sure: Words,
     possible: Words,
     trial: Words,
-    spare: Words,
+    undecided: Words,
+    endings: Words,
 ) -> None:
     """The cells that are `sure` to be mines grow, and the `possible` ones shrink, until they meet.
 
     A trial is the sure cells with the lower part of the undecided ones. It replaces one of the two.
     """
     keys = repeated(key[0]), repeated(key[1]), repeated(key[2]), repeated(ONE)
-    for group in range(len(words)):
-        mines = words[group]
-        for w in range(len(mines)):
-            store(mines, w, repeated(ZERO))
-            store(sure, w, repeated(ZERO))
-            store(possible, w, repeated(free[w]))
-        state = first_state(*keys, load(indices, group), load(attempts, group))
-        need, least, most = repeated(np.uint64(wanted)), repeated(ZERO), repeated(np.uint64(count))
-        if beside is not None:
-            state, need = _place_beside_start(mines, beside, odds, state, need, spare)
-        while any_set(most - least > WORD_BITS):
-            busy = most - least > WORD_BITS
-            size, state = _split(sure, possible, trial, busy, state)
-            too_many, need = _judge(size, need, busy, denominator)
-            grows, shrinks = busy & ~too_many, busy & too_many
-            least, most = choose(grows, size, least), choose(shrinks, size, most)
-            if not any_set(~shrinks):
-                possible, trial = trial, possible
-            elif not any_set(~grows):
-                sure, trial = trial, sure
-            else:
-                for w in range(len(mines)):
-                    store(sure, w, choose(grows, load(trial, w), load(sure, w)))
-                    store(possible, w, choose(shrinks, load(trial, w), load(possible, w)))
-        need = need - least if denominator is None else need
-        store(spare, 0, _choose_in_one_word(most - least, need, state, denominator))
-        _lay_chosen(mines, sure, possible, spare)
+    for first in range(0, len(words), len(endings)):
+        tile = min(len(endings), len(words) - first)
+        for at in range(tile):
+            state = first_state(*keys, load(indices, first + at), load(attempts, first + at))
+            _keep(endings[at], state, repeated(np.uint64(wanted)))
+        for at in range(tile):
+            mines, ending = words[first + at], endings[at]
+            for w in range(len(mines)):
+                store(sure, w, repeated(ZERO))
+                store(possible, w, repeated(free[w]))
+            if beside is not None:
+                _place_beside_start(mines, beside, odds, ending)
+            state, need = _state_in(ending), load(ending, _NEED)
+            least, most = repeated(ZERO), repeated(np.uint64(count))
+            while any_set(most - least > WORD_BITS):
+                busy = most - least > WORD_BITS
+                size, state = _split(sure, possible, trial, busy, state)
+                too_many, need = _judge(size, need, busy, denominator)
+                grows, shrinks = busy & ~too_many, busy & too_many
+                least, most = choose(grows, size, least), choose(shrinks, size, most)
+                if not any_set(~shrinks):
+                    possible, trial = trial, possible
+                elif not any_set(~grows):
+                    sure, trial = trial, sure
+                else:
+                    _merge(sure, possible, trial, grows, shrinks)
+            for w in range(len(mines)):
+                store(undecided[at], w, load(possible, w) ^ load(sure, w))
+                store(mines, w, load(sure, w) if beside is None else load(sure, w) | load(mines, w))
+            need, left = need - least if denominator is None else need, most - least
+            _keep(ending, state, need)
+            cells = ~(repeated(ALL) << (left & 63)) | (left > 63)
+            store(ending, _SURE, cells & ~(left > need) if denominator is None else repeated(ZERO))
+            store(ending, _POSSIBLE, cells)
+        for _ in range(_TURNS):
+            for at in range(tile):
+                _take_turn(endings[at], denominator)
+        for at in range(tile):
+            while _is_unfinished(endings[at], denominator):
+                _take_turn(endings[at], denominator)
+        for at in range(tile):
+            _lay_chosen(words[first + at], undecided[at], endings[at])
 
 
 @inline
-def _place_beside_start(
-    mines: Words, beside: Integers, odds: Integers, state: State, need: Lanes, spare: Words
-) -> tuple[State, Lanes]:
-    for word in range(STATE_WORDS):
-        store(spare, word, state[word])
-    store(spare, STATE_WORDS, need)
+def _state_in(ending: Words) -> State:
+    return load(ending, 0), load(ending, 1), load(ending, 2), load(ending, 3)
+
+
+@inline
+def _keep(ending: Words, state: State, need: Lanes) -> None:
+    store(ending, 0, state[0])
+    store(ending, 1, state[1])
+    store(ending, 2, state[2])
+    store(ending, 3, state[3])
+    store(ending, _NEED, need)
+
+
+@inline
+def _place_beside_start(mines: Words, beside: Integers, odds: Integers, ending: Words) -> None:
+    for w in range(len(mines)):
+        store(mines, w, repeated(ZERO))
     for lane in range(LANES):
-        draw = below(spare[:, lane], odds[2])
+        draw = below(ending[:, lane], odds[2])
         shown = int(draw >= odds[0]) + int(draw >= odds[1])
-        spare[STATE_WORDS, lane] -= np.uint64(shown)
+        ending[_NEED, lane] -= np.uint64(shown)
         while shown:
-            cell = beside[below(spare[:, lane], beside.size)]
+            cell = beside[below(ending[:, lane], beside.size)]
             if not mines[cell >> 6, lane] & bit(cell):
                 mines[cell >> 6, lane] |= bit(cell)
                 shown -= 1
-    return (load(spare, 0), load(spare, 1), load(spare, 2), load(spare, 3)), load(spare, 4)
 
 
 @inline
@@ -190,35 +225,43 @@ def _split(
 
 
 @inline
-def _choose_in_one_word(left: Lanes, need: Lanes, state: State, denominator: int | None) -> Lanes:
-    """Choose `need` of the lowest `left` bits. Further rounds do not change a finished lane."""
-    a, b, c, counter = state
-    possible = ~(repeated(ALL) << (left & 63)) | (left > 63)
-    sure = possible & ~(left > need) if denominator is None else repeated(ZERO)
-    busy = (need > 0) & (left > need if denominator is None else left > 0)
-    while any_set(busy):
-        digits, a, b, c, counter = sfc64(a, b, c, counter)
-        trial = sure | (possible & digits)
-        size = popcounts(trial)
-        too_many, need = _judge(size, need, busy, denominator)
-        sure, possible = choose(too_many, sure, trial), choose(too_many, trial, possible)
-        if denominator is None:
-            busy &= too_many | (need > size)
-        else:
-            busy = (need > 0) & (popcounts(sure ^ possible) > 0)
-    return sure
+def _merge(sure: Words, possible: Words, trial: Words, grows: Lanes, shrinks: Lanes) -> None:
+    """With `choose`, LLVM would use masked stores, which are very slow on AMD processors."""
+    for w in range(len(sure)):
+        cells = load(trial, w)
+        store(sure, w, load(sure, w) | (cells & grows))
+        store(possible, w, load(possible, w) & (cells | ~shrinks))
 
 
 @inline
-def _lay_chosen(mines: Words, sure: Words, possible: Words, chosen: Words) -> None:
-    """Mine the sure cells, and the undecided ones whose turn is a set bit of `chosen[0]`."""
+def _take_turn(ending: Words, denominator: int | None) -> None:
+    """Play some rounds in one word. Further rounds do not change a finished lane."""
+    a, b, c, counter = _state_in(ending)
+    need, sure, possible = load(ending, _NEED), load(ending, _SURE), load(ending, _POSSIBLE)
+    for _ in range(_ROUNDS_PER_TURN):
+        digits, a, b, c, counter = sfc64(a, b, c, counter)
+        trial = sure | (possible & digits)
+        too_many, need = _judge(popcounts(trial), need, repeated(ALL), denominator)
+        sure, possible = choose(too_many, sure, trial), choose(too_many, trial, possible)
+    _keep(ending, (a, b, c, counter), need)
+    store(ending, _SURE, sure)
+    store(ending, _POSSIBLE, possible)
+
+
+@inline
+def _is_unfinished(ending: Words, denominator: int | None) -> bool:
+    need, sure = load(ending, _NEED), load(ending, _SURE)
+    if denominator is None:
+        return any_set(need - popcounts(sure))
+    return any_set((need > 0) & (sure ^ load(ending, _POSSIBLE)))
+
+
+@inline
+def _lay_chosen(mines: Words, undecided: Words, ending: Words) -> None:
+    """Mine each undecided cell whose turn is a sure bit of the ending."""
     for w in range(len(mines)):
-        undecided = load(possible, w) ^ load(sure, w)
-        store(possible, w, undecided)
-        store(mines, w, load(mines, w) | load(sure, w))
-    for lane in range(LANES):
-        bits = chosen[0, lane]
-        for w in range(len(mines)):
-            cells = possible[w, lane]
-            mines[w, lane] |= deposit(bits, cells)
-            bits >>= np.uint64(popcount(cells) & 63)
+        for lane in range(LANES):
+            at, chosen = np.uint64(w * LANES + lane), _SURE * LANES + lane
+            bits, cells = ending.flat[chosen], undecided.flat[at]
+            mines.flat[at] |= deposit(bits, cells)
+            ending.flat[chosen] = bits >> np.uint64(popcount(cells) & 63)

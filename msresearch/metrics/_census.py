@@ -1,9 +1,10 @@
 """Openings, isolated cells and holes of packed boards: the hot path of 3BV.
 
-Boards go side by side, one row per lane, in strips of 32 columns. Their openings are the Euler
-number of the zeros, which is a local count, plus the holes. The background is the cells other than
-zeros, and a hole is a piece of it that is cut off from the border. Every piece holds a mine, and a
-flood from the border reaches nearly every mine. The few other pieces are followed one by one.
+Boards go side by side, one row per lane, in strips of 32 columns; narrow boards take lanes of 16.
+Their openings are the Euler number of the zeros, which is a local count, plus the holes. The
+background is the cells other than zeros, and a hole is a piece of it that is cut off from the
+border. Every piece holds a mine, and a flood from the border reaches nearly every mine. The few
+other pieces are followed one by one.
 """
 
 from typing import NamedTuple
@@ -20,14 +21,13 @@ from msresearch._kernels.lanes import (
     any_set,
     byte_popcounts,
     load,
-    low_halves,
-    repeated,
     store,
+    store_low_bits,
 )
 from msresearch._kernels.packed import Packed, aligned_words
 from msresearch.metrics._groups import label_openings
 
-Rows = NDArray[np.uint32]
+Rows = NDArray[np.uint32 | np.uint16]
 Column = NDArray[np.int32]
 
 _WIDTH = 32
@@ -37,8 +37,7 @@ _MAX_ROWS = 2**17  # Over all strips. Larger boards are labelled one at a time, 
 _ROWS_PER_SUM = 16  # A byte of a lane can count the cells of so many rows.
 # Above so many rows, that is also quicker if most lanes would be idle, or most mines lie in holes.
 _FEW_ROWS, _FEW_BOARDS, _SPARSE = 2**8, 4, 0.11
-_PAIR = 2 * LANES  # The boards of two groups are counted at once.
-_NONE = np.uint32(0)
+_NARROW, _NARROW_ROWS = 16, 2**10  # Boards up to this size take lanes of half the width.
 
 
 class Census(NamedTuple):
@@ -61,12 +60,14 @@ def census(packed: Packed) -> Census:
     if size > _MAX_ROWS or (size > _FEW_ROWS and (n < _FEW_BOARDS or _is_sparse(packed))):
         return Census(*label_openings(packed))
     # Each plane has the strips one below another, and each strip lies between two empty rows.
-    planes = aligned_words(4, size, LANES).view(np.uint32)
-    planes.reshape(-1, rows + 2, _PAIR)[:, :: rows + 1] = 0
-    counts = np.zeros((3, -(-n // _PAIR), _PAIR), np.int32)
+    item = 2 if cols <= _NARROW and rows <= _NARROW_ROWS else 4
+    planes = aligned_words(4, size, LANES).view(f"u{item}")
+    lanes = planes.shape[-1]
+    planes.reshape(-1, rows + 2, lanes)[:, :: rows + 1] = 0
+    counts = np.zeros((3, -(-n // lanes), lanes), f"i{item}")
     _count(words, rows, cols, *planes, np.empty(_WIDTH // 2 * size, np.int64), *counts)
     counts[0] += counts[2]
-    return Census(*counts.reshape(3, counts[0].size)[:, :n])
+    return Census(*counts.reshape(3, counts[0].size)[:, :n].astype(np.int32, copy=False))
 
 
 def _is_sparse(packed: Packed) -> bool:
@@ -87,8 +88,8 @@ def _count(
     isolated: Column,
     holes: Column,
 ) -> None:
+    parts = mines.shape[1] // LANES  # The boards of so many packed groups are counted at once.
     for group in range(len(euler)):
-        boards, others = words[2 * group], words[min(2 * group + 1, len(words) - 1)]
         any_missed, top, first = False, 0, 0
         while top < len(mines):
             width = min(cols - first, _WIDTH)
@@ -97,10 +98,11 @@ def _count(
             inside = (1 << width) - 1
             own = inside >> (0 if is_last else _OVERLAP) & (-1 << _OVERLAP if first else -1)
             border = is_last << (width - 1) | (first == 0)
-            for row in range(rows):
-                store(
-                    mines, top + 1 + row, _cut(boards, others, row * cols + first, width) & inside
-                )
+            for part in range(parts):
+                boards = words[min(parts * group + part, len(words) - 1)]
+                for row in range(rows):
+                    cells = _cut(boards, row * cols + first, width) & inside
+                    store_low_bits(mines, top + 1 + row, part, cells)
             count = _scan_down(top, rows, inside, own, border, mines, zeros, reached)
             store(euler, group, load(euler, group) + count)
             count, lost = _scan_up(top, rows, inside, own, mines, zeros, reached, missed)
@@ -109,7 +111,7 @@ def _count(
         for row in range(len(mines) * any_missed):
             if not any_set(load(mines, row) & load(missed, row)):
                 continue
-            for lane in range(_PAIR):
+            for lane in range(mines.shape[1]):
                 while mines[row, lane] & missed[row, lane]:
                     seeds = np.int64(mines[row, lane] & missed[row, lane])
                     start = row << _WIDTH | seeds & -seeds
@@ -117,14 +119,13 @@ def _count(
 
 
 @inline
-def _cut(boards: Words, others: Words, first: int, width: int) -> Lanes:
-    """Read `width` cells of each board of two groups, and perhaps more, from cell `first` on."""
+def _cut(boards: Words, first: int, width: int) -> Lanes:
+    """Read `width` cells of each board of a group, and perhaps more, from cell `first` on."""
     w, shift = first >> 6, first & 63
-    low, high = load(boards, w) >> shift, load(others, w) >> shift
+    cells = load(boards, w) >> shift
     if shift + width > WORD_BITS:
-        low |= load(boards, w + 1) << (WORD_BITS - shift)
-        high |= load(others, w + 1) << (WORD_BITS - shift)
-    return low_halves(low, high)
+        cells |= load(boards, w + 1) << (WORD_BITS - shift)
+    return cells
 
 
 @inline
@@ -137,7 +138,7 @@ def _spread(plane: Rows, row: int) -> Lanes:
 @inline
 def _sum_bytes(lanes: Lanes) -> Lanes:
     pairs = (lanes & 0x00FF00FF) + ((lanes >> 8) & 0x00FF00FF)
-    return (pairs & 0xFFFF) + (pairs >> 16)
+    return (pairs & 0xFFFF) + (pairs >> 8 >> 8)  # One shift by 16 is undefined on narrow lanes.
 
 
 @inline
@@ -152,10 +153,10 @@ def _scan_down(
     top: int, rows: int, inside: int, own: int, border: int, mines: Rows, zeros: Rows, reached: Rows
 ) -> Lanes:
     """Find a strip's zeros and flood it downward. Return their runs, less links between rows."""
-    above = euler = repeated(_NONE)
+    above = euler = none = load(mines, 0) & 0
     flood, end = ~above, top + 1 + rows
     for block in range(top + 1, end, _ROWS_PER_SUM):
-        births = merges = repeated(_NONE)
+        births = merges = none
         for row in range(block, min(block + _ROWS_PER_SUM, end)):
             background = _spread(mines, row) & inside
             here = background ^ inside
@@ -164,7 +165,7 @@ def _scan_down(
             # A run that starts below or beside a zero of the row above cancels against that link.
             births += byte_popcounts(here & own & ~(left | above | above_left))
             merges += byte_popcounts(above & own & ~above_left & left)
-            seeds = load(reached, row - rows - 2) >> _STEP if top else repeated(_NONE)
+            seeds = load(reached, row - rows - 2) >> _STEP if top else none
             flood, above = _flow(flood | (seeds | border), background), here
             store(reached, row, flood)
         euler += _sum_bytes(births) - _sum_bytes(merges)
@@ -183,10 +184,10 @@ def _scan_up(
     missed: Rows,
 ) -> tuple[Lanes, Lanes]:
     """Flood a strip upward. Return its isolated cells, and set bits if a mine was missed."""
-    isolated = lost = repeated(_NONE)
+    isolated = lost = none = load(mines, 0) & 0
     flood = ~lost
     for block in range(top + rows, top, -_ROWS_PER_SUM):
-        cells = repeated(_NONE)
+        cells = none
         for row in range(block, max(block - _ROWS_PER_SUM, top), -1):
             cells += byte_popcounts(~(_spread(zeros, row) | load(mines, row)) & own)
             background = load(zeros, row) ^ inside

@@ -20,9 +20,13 @@ def count_columns(values: Integers, weights: Integers | None = None) -> Table:
         return table_of(values.astype(np.int64), ones if weights is None else weights)
     slots = values[0] - low[0]  # One for every combination between the extremes.
     for row, least, width in zip(values[1:], low[1:], box[1:], strict=True):
-        slots = slots * width + (row - least)
-    counts = np.zeros(math.prod(box), np.int64)
-    np.add.at(counts, slots, 1 if weights is None else weights)
+        slots *= width
+        slots += row - least
+    if weights is None:
+        counts = np.bincount(slots)
+    else:  # With weights, bincount would add floats.
+        counts = np.zeros(math.prod(box), np.int64)
+        np.add.at(counts, slots, weights)
     used = np.flatnonzero(counts != 0)
     return Table(np.array(np.unravel_index(used, box)) + low[:, None], counts[used])
 
