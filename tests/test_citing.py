@@ -33,6 +33,14 @@ def test_the_cited_code_gives_the_cited_number(id):
     )
 
 
+def test_a_fit_of_many_runs_is_cited_briefly_and_its_code_still_runs(tmp_path, monkeypatch):
+    id = "lattice.deduction.single.density"
+    monkeypatch.setattr(ms, "sample", functools.partial(ms.sample, store=[tmp_path, DATA]))
+    code = ms.cite(id).split("To recompute: ")[1]
+    assert len(code) < 100 < len(ms.statistics().code[id])
+    assert eval(code, {"ms": ms}).value == pytest.approx(ms.statistics().value[id], 1e-9)
+
+
 @pytest.mark.record
 @pytest.mark.parametrize("notebook", sorted(set(ms.statistics().notebook)))
 def test_the_code_of_every_row_gives_its_number(notebook, tmp_path, monkeypatch):

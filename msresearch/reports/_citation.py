@@ -19,6 +19,7 @@ from msresearch.store._catalogue import SHIPPED
 STYLES = ("sentence", "latex", "bibtex")
 
 _YEAR = 2026
+_LONGEST_CODE = 500  # A fit names every run that it rests on, which would bury the sentence.
 _SMALL_WORD = re.compile("an?|the|of|on|in|to|is|are|what|how|for|at|do|does|with|that|i")
 _SYNONYMS = dict.fromkeys(["chance", "probability", "odds", "rate", "often", "likely"], "share")
 _SYNONYMS |= {"average": "mean", "bbbv": "3bv", "win": "won", "wins": "won", "winning": "won"}
@@ -71,7 +72,9 @@ def cite(id: Any, style: str = "sentence") -> str:
     if not isinstance(source, Source):
         raise ValueError(f"unknown statistic {id!r}: give an id of ms.statistics(), or an estimate")
     recompute = f"To recompute: {source.code}"
-    if not source.code:
+    if registered and len(source.code) > _LONGEST_CODE:
+        recompute = f"To recompute: eval(ms.statistics().code[{id!r}])"
+    elif not source.code:
         recompute = "It has no code: it rests on numbers given to it, or a function with no name."
     sentence = _sentence(source, latex=style != "sentence")
     if style == "sentence":
