@@ -92,6 +92,11 @@ def test_data_that_cannot_give_a_fit_fail_in_words(fit, cause):
         fit()
 
 
+def test_a_hopeless_fit_gives_up_at_the_first_redrawn_set_too_many():
+    with pytest.raises(ms.fit.FitError, match=r"11 of \d\d redrawn sets"):
+        ms.fit.power_law([1, 2, 4], [ms.Estimate(1, -9, 11)] * 3)
+
+
 def test_points_from_the_same_boards_are_refused():
     d = ms.sample("easy", 100, seed=1)["bbbv"]
     with pytest.raises(ValueError, match="same boards"):

@@ -111,14 +111,14 @@ def _bootstrap(points: Points, model: Model, window: Any, name: str) -> Floats:
     if len(points.y) < len(noise) // 2:  # Just the right spread, and no chance correlation.
         noise = np.linalg.qr(noise)[0] * math.sqrt(len(noise))
     found = []
-    for y in points.y + np.vstack([noise, -noise]) * points.errors:
+    for tried, y in enumerate(points.y + np.vstack([noise, -noise]) * points.errors, 1):
         with contextlib.suppress(FitError):
             found.append(model(window, y)[0])
-    if (lost := _RESAMPLES - len(found)) > TAIL * _RESAMPLES:
-        raise FitError(
-            f"the points are too noisy to give {name}: {lost} of {_RESAMPLES} redrawn sets have "
-            "none. Sample more boards, or a wider range"
-        )
+        if (lost := tried - len(found)) > TAIL * _RESAMPLES:  # Stop now: failing fits are slow.
+            raise FitError(
+                f"the points are too noisy to give {name}: {lost} of {tried} redrawn sets have "
+                "none. Sample more boards, or a wider range"
+            )
     return np.quantile(found, [TAIL, 1 - TAIL], axis=0)
 
 

@@ -71,7 +71,7 @@ def threshold(
     largest = points.x[size == size.max()]
     middle, span, scale = largest.mean(), np.ptp(largest), size / size.max()
     noise = points.errors
-    starts: dict[int, Floats] = {}  # Each redrawn set starts from the fit of the real one.
+    starts: dict[int, Floats] = {}  # Each fit starts from the last one in its window.
 
     def model(window: Any, values: Floats) -> tuple[list[float], float, int]:
         at, relative = (points.x[window] - middle) / span, scale[window]
