@@ -97,7 +97,8 @@ def take(path):
 
 def merged_register(rows, paths):
     old = _files.load(OUTPUT / "data" / "statistics.json")
-    old = old.tables[""].astype(str).set_index("id") if old else pd.DataFrame(columns=COLUMNS.split())
+    old = old.tables[""].set_index("id") if old else pd.DataFrame(columns=COLUMNS.split())
+    old = old.map(lambda x: f"{x:.10g}" if isinstance(x, float) else str(x))  # As first written.
     new = pd.DataFrame([row for _, row in rows], [id for id, _ in rows], COLUMNS.split(), object)
     table = pd.concat([old[~old.notebook.isin([path.name for path in paths])], new]).sort_index()
     if wrong := {*table.index[table.index.duplicated()], *old.index.difference(table.index)}:

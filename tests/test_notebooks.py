@@ -94,6 +94,20 @@ def test_a_notebook_alone_publishes_its_saved_prose_and_statistics(clone, path):
     assert len({(top / "figures" / "README.md").read_bytes() for top in (clone, ROOT)}) == 1
     registers = [pd.read_csv(top / "data" / "statistics.csv") for top in (clone, ROOT)]
     pd.testing.assert_frame_equal(*registers, rtol=1e-6, atol=0)
+    lines = [
+        (top / "data" / "statistics.csv").read_text("utf-8").splitlines() for top in (clone, ROOT)
+    ]
+    assert all(new == old or path.name in old for new, old in zip(*lines, strict=True))
+
+
+@pytest.mark.parametrize(("factor", "is_same"), [(1 + 1e-9, True), (1 + 1e-4, False)])
+def test_comparing_data_forgives_only_the_last_digits_of_the_register(tmp_path, factor, is_same):
+    table = pd.read_csv(ROOT / "data" / "statistics.csv")
+    for name, each in ("a", table), ("b", table.assign(value=table.value * factor)):
+        (tmp_path / name).mkdir()
+        each.to_csv(tmp_path / name / "statistics.csv")
+    command = [sys.executable, ROOT / "notebooks" / "compare.py", tmp_path / "a", tmp_path / "b"]
+    assert (subprocess.run(command).returncode == 0) == is_same
 
 
 @pytest.mark.record
