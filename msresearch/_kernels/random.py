@@ -14,7 +14,7 @@ WARM_UP = 12  # Outputs dropped after seeding, as in PractRand and NumPy.
 
 State = tuple[Word, Word, Word, Word]
 
-_GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)
+GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)
 
 
 @inline
@@ -42,7 +42,7 @@ def sfc64(a: Word, b: Word, c: Word, counter: Word) -> tuple[Word, Word, Word, W
 @inline
 def first_state(k0: Word, k1: Word, k2: Word, one: Word, index: Word, attempt: Word) -> State:
     """Give a state that no other key, index or attempt shares. Words may be lanes of words."""
-    a, b, c, counter = mix(k0 + index * _GOLDEN_GAMMA), k1 + attempt * _GOLDEN_GAMMA, k2, one
+    a, b, c, counter = mix(k0 + index * GOLDEN_GAMMA), k1 + attempt * GOLDEN_GAMMA, k2, one
     for _ in range(WARM_UP):
         _output, a, b, c, counter = sfc64(a, b, c, counter)
     return a, b, c, counter

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from msresearch._kernels.bits import Record, popcount, trailing_zeros
 from msresearch._kernels.jit import inline, routine
+from msresearch._kernels.random import GOLDEN_GAMMA
 from msresearch.solver._position import CENTRE_5X5, CHANGED, SCRATCH, Position, at, first_in, note
 from msresearch.solver._wide import NONE, Wide
 
@@ -28,7 +29,6 @@ _TERMS_PER_EDGE = 4
 NO_EDGE = -1
 
 _KEY_BITS = 2**63 - 1
-_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # Multiplying by it hashes a key into the top bits.
 _BINOMIAL = np.array([[math.comb(n, k) for k in range(9)] for n in range(9)], complex)
 _NEED_MASK = np.array(
     [2 ** need.bit_length() - 1 for need in range(9)]
@@ -296,7 +296,8 @@ def _find_node(graph: Graph, layer: int, buckets: int, key: int, mines: int) -> 
     A bucket holds a node's serial number, counted over all the graphs so far. An entry from an
     earlier layer is then known by its low number, so the table never has to be emptied.
     """
-    bucket, status = np.int64(np.uint64(key) * _GOLDEN_RATIO >> np.uint64(40)), graph.status
+    # The product hashes a key into its top bits.
+    bucket, status = np.int64(np.uint64(key) * GOLDEN_GAMMA >> np.uint64(40)), graph.status
     while True:
         bucket &= buckets - 1
         index = graph.buckets[np.uint64(bucket)] - status.retired
