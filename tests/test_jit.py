@@ -23,9 +23,12 @@ def answer_and_cache_hits(tmp_path):
         f"{imports}from msresearch.inner import number\n@kernel\ndef answer(): return number()\n"
     )
 
-    def run(number):
+    def run(number, largest_file=None):
         (package / "inner.py").write_text(f"{imports}@inline\ndef number(): return {number}\n")
         code = "from msresearch.outer import answer as f; print(f(), len(f.stats.cache_hits))"
+        if largest_file:
+            limit = f"resource.setrlimit(resource.RLIMIT_FSIZE, ({largest_file}, {largest_file}))"
+            code = f"import resource; {limit}; {code}"
         options = {"cwd": tmp_path, "env": os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}}
         return [
             *map(int, subprocess.check_output([sys.executable, "-Bc", code], **options).split())
@@ -36,6 +39,13 @@ def answer_and_cache_hits(tmp_path):
 
 def test_a_cached_kernel_follows_a_change_to_a_callee_in_another_file(answer_and_cache_hits):
     assert [answer_and_cache_hits(n) for n in (1, 1, 2)] == [[1, 0], [1, 1], [2, 0]]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sets a POSIX limit")
+def test_a_failed_write_to_the_cache_leaves_no_old_machine_code_in_use(answer_and_cache_hits):
+    answer_and_cache_hits(1)
+    assert answer_and_cache_hits(2, largest_file=2048) == [2, 0]  # The index fits, but no code.
+    assert [answer_and_cache_hits(2) for _ in range(2)] == [[2, 0], [2, 1]]
 
 
 @pytest.mark.parametrize(("suffix", "kept"), [("nbc", 100), ("nbi", 0)])

@@ -126,7 +126,8 @@ class _Notice(event.Listener):
         if not str(compiling.data["dispatcher"].py_func.__module__).startswith("msresearch."):
             return
         before, now = self.seconds, time.monotonic()
-        self.seconds += (now - self.last) * bool(self.depth)
+        if self.depth:
+            self.seconds += now - self.last
         self.depth, self.last = self.depth + step, now
         is_due = before < _PATIENT_SECONDS <= self.seconds
         if is_due and is_watched() and not multiprocessing.parent_process():
@@ -138,15 +139,35 @@ event.register("numba:compile", _Notice())
 
 @functools.cache
 def _cache_class() -> type:
-    from numba.core.caching import FunctionCache
+    from numba.core.caching import FunctionCache, IndexDataCacheFile
+
+    class LabelledFiles(IndexDataCacheFile):
+        """Machine code that says what it was compiled from.
+
+        numba writes its index first, and reuses the names of its data files. After a failed write,
+        or a race between processes, the index therefore points to some other machine code.
+        """
+
+        def save(self, key: Any, code: Any) -> None:
+            super().save(key, (self._label(key), code))
+
+        def load(self, key: Any) -> Any:
+            stored = super().load(key)
+            if stored is None or stored[0] != self._label(key):
+                return None
+            return stored[1]
+
+        def _label(self, key: Any) -> tuple[Any, ...]:
+            return numba.__version__, self._source_stamp, key
 
     class Cache(FunctionCache):
         """numba's cache, but one that follows callees in other files and survives damage."""
 
         def __init__(self, function: Callable[..., Any]) -> None:
             super().__init__(function)
-            del self._cache_file._source_stamp  # This fails if numba keeps it elsewhere.
-            self._cache_file._source_stamp = _source_digest(Path(function.__code__.co_filename))
+            del self._cache_file  # This fails if numba keeps it elsewhere.
+            stamp = _source_digest(Path(function.__code__.co_filename))
+            self._cache_file = LabelledFiles(self.cache_path, self._impl.filename_base, stamp)
 
         def load_overload(self, *arguments: Any) -> Any:
             try:
