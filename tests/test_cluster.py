@@ -74,3 +74,11 @@ def test_the_counts_are_the_same_when_a_worker_is_killed_midway(client, monkeypa
         run = ms.sample("expert", 2 * 10**7, seed=1)
     assert len(workers) == 1
     assert run.counts.equals(ms.sample("expert", 2 * 10**7, seed=1).counts)
+
+
+@pytest.mark.parametrize(("prefer", "is_here"), [("processes", False), ("threads", True)])
+def test_joblibs_preference_chooses_between_processes_and_threads(prefer, is_here):
+    process = {"process": lambda boards: np.full(len(boards), os.getpid())}
+    with joblib.parallel_config(prefer=prefer):
+        run = ms.sample("beginner", 100, seed=1, metrics=process, n_jobs=2)
+    assert (os.getpid() in run["process"].counts.index) == is_here

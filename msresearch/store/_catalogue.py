@@ -1,6 +1,5 @@
 """What a folder holds. Results are found by their records, never by their file names."""
 
-import functools
 import os
 import warnings
 from collections.abc import Sequence
@@ -16,6 +15,9 @@ _PACKAGE = Path(__file__).parent.parent
 
 # A wheel carries a copy of data/ inside the package; a checkout has it beside the package.
 SHIPPED = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
+
+# Every call reads a store's records in turn, so a cache of any fixed size would miss them all.
+_known: dict[Path, tuple[tuple[int, int, int], Record]] = {}
 
 
 class Entry(NamedTuple):
@@ -44,14 +46,17 @@ def entries(folders: Sequence[Path]) -> list[Entry]:
     for pattern in "*.json", "*.partial":
         for path in (path for folder in folders for path in sorted(folder.glob(pattern))):
             try:
-                status = path.stat()
-                found.append(Entry(path, _record(path, status.st_mtime_ns, status.st_size)))
+                found.append(Entry(path, _record(path)))
             except (StoreError, OSError) as error:
                 if path.with_suffix(".csv").exists() and path.exists():  # Else it is not ours.
                     warnings.warn(f"passed over: {error}", stacklevel=2)
     return found
 
 
-@functools.lru_cache(maxsize=4096)
-def _record(path: Path, *_state_of_file: int) -> Record:
-    return read_record(path)
+def _record(path: Path) -> Record:
+    """Read a record, unless its file is as it was when this process last read it."""
+    status = path.stat()
+    state = status.st_ino, status.st_mtime_ns, status.st_size
+    if path not in _known or _known[path][0] != state:
+        _known[path] = state, read_record(path)
+    return _known[path][1]

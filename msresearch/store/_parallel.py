@@ -22,7 +22,7 @@ _RECOUNT_SECONDS = 1.0
 def in_parallel(tasks: Iterable[Callable[[], Any]], n_jobs: int | None) -> Iterator[Iterator[Any]]:
     """Give what each task returns, in order. Tasks are drawn as workers free up.
 
-    Kernels release the GIL, so threads serve unless `joblib.parallel_config` names a backend.
+    Kernels release the GIL, so threads serve unless `joblib.parallel_config` asks for others.
     """
     n_jobs = None if n_jobs is None else as_int(n_jobs, "n_jobs", None)
     if n_jobs == 0:
@@ -43,7 +43,9 @@ def in_parallel(tasks: Iterable[Callable[[], Any]], n_jobs: int | None) -> Itera
 
 
 def _stream(calls: Iterable[Any], **options: Any) -> Generator[Any, None, None]:
-    return joblib.Parallel(prefer="threads", batch_size=1, return_as="generator", **options)(calls)
+    with joblib.parallel_config() as settings:
+        prefer = "processes" if settings["prefer"] == "processes" else "threads"
+    return joblib.Parallel(prefer=prefer, batch_size=1, return_as="generator", **options)(calls)
 
 
 def _on_dask(calls: Iterator[Any], backend: Any) -> Generator[Any, None, None]:
