@@ -36,10 +36,11 @@ def test_the_examples_print_what_they_show(page, tmp_path, monkeypatch):
     assert doctest.DocTestRunner(optionflags=flags).run(examples).failed == 0
 
 
-def test_the_readmes_commands_run(tmp_path, monkeypatch):
+def test_the_readmes_commands_run_and_start_on_no_mine(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     commands = re.findall(r"^msresearch (.*)", read(ROOT / "README.md"), re.MULTILINE)
     assert commands and all(main(shlex.split(line, comments=True)) == 0 for line in commands)
+    assert re.search(r"from \(3, 3\) it needs (a|no) guess", capsys.readouterr().out)
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", ROOT / "docs" / "findings.md"], ids=name)
