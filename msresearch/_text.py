@@ -1,37 +1,16 @@
 """Numbers and users' text, as they are shown to people."""
 
 import math
-import re
 from typing import Any
 
 Row = dict[str, Any]  # One line of a report, by column.
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
-_LATEX_WORDS = {
-    "\\": "backslash",
-    "~": "asciitilde",
-    "^": "asciicircum",
-    "<": "less",
-    ">": "greater",
-    "|": "bar",
-}
 
 
 def csv_text(text: str) -> str:
     """Mark text that a spreadsheet would run as a formula, with the usual apostrophe."""
     return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
-
-
-def latex_text(text: str) -> str:
-    """Escape text, so that LaTeX prints it as it stands."""
-    words = {char: rf"\text{word}{{}}" for char, word in _LATEX_WORDS.items()}
-    return re.sub(r"[\\~^<>|%&#_${}]", lambda found: words.get(found[0], f"\\{found[0]}"), text)
-
-
-def latex_number(number: str) -> str:
-    """Write a rounded number for LaTeX's math mode."""
-    digits, _, power = number.replace("inf", r"\infty").partition("e")
-    return rf"{digits} \times 10^{{{int(power)}}}" if power else digits
 
 
 def rounded(value: float, low: float, high: float, like: float = 0) -> tuple[str, str, str]:

@@ -22,7 +22,8 @@ def test_the_register_is_complete_and_each_value_lies_in_its_interval():
     assert ((estimated.low < estimated.high) | is_quantile).all()
     assert (estimated.ensemble != "").all()
     assert estimated[["n", "seed"]].notna().all(axis=None)
-    assert all((DATA / name).is_file() for name in table["data"] if name)
+    files = [name for names in table["data"] if names for name in names.split(";")]
+    assert all((DATA / name).is_file() for name in files)
 
 
 @pytest.mark.parametrize("id", ["beginner.cascade.opening", "beginner8.bbbv.exact_mean"])
@@ -33,12 +34,23 @@ def test_the_cited_code_gives_the_cited_number(id):
     )
 
 
-def test_a_fit_of_many_runs_is_cited_briefly_and_its_code_still_runs(tmp_path, monkeypatch):
-    id = "lattice.deduction.single.density"
-    monkeypatch.setattr(ms, "sample", functools.partial(ms.sample, store=[tmp_path, DATA]))
-    code = ms.cite(id).split("To recompute: ")[1]
-    assert len(code) < 100 < len(ms.statistics().code[id])
-    assert eval(code, {"ms": ms}).value == pytest.approx(ms.statistics().value[id], 1e-9)
+def test_a_fit_of_many_runs_says_what_was_dealt_and_names_its_notebook():
+    id = "lattice.deduction.pair.density"
+    sentence, recompute = ms.cite(id).split("\n")
+    assert recompute == f"To recompute: run notebooks/{ms.statistics().notebook[id]}"
+    assert sentence.count("; and ") == 1 and sentence.count(" at densities ") == 2
+    assert len(sentence) < 600
+
+
+def test_every_citation_is_short_enough_to_paste():
+    assert max(len(ms.cite(id).split("\n")[1]) for id in ms.statistics().index) < 520
+
+
+def test_a_fit_names_every_file_that_it_rests_on(tmp_path):
+    options = {"seed": 1, "metrics": "spans", "store": tmp_path}
+    runs = [ms.sample(f"12x12/{mines}", 2000, **options) for mines in (10, 14, 18, 22)]
+    found = ms.fit.crossing(ms.Sweep(runs), "spans")
+    assert sorted(found.file.split(";")) == sorted(run.file.name for run in runs)
 
 
 @pytest.mark.record
@@ -60,12 +72,22 @@ def test_the_code_of_every_row_gives_its_number(notebook, tmp_path, monkeypatch)
     [
         ("chance of an 8 on expert", "expert.highest_clue.at_least_8"),
         ("average 3BV expert", "expert.bbbv.mean"),
+        ("expert 3bv below 100", "expert.bbbv.refused"),
         ("Expert ceiling", "expert.ceiling.safe"),
     ],
 )
 def test_the_command_finds_a_statistic_by_words(words, id, capsys):
     assert main(["cite", *words.split()]) == 0
     assert id in (found := capsys.readouterr().out) and found.count("\n") < 15
+
+
+@pytest.mark.parametrize(
+    "words", ["expert 3bv below 120", "expert 3bv above 100", "chance of a 9 on expert"]
+)
+def test_words_with_a_number_cite_no_other_number(words, capsys):
+    assert main(["cite", *words.split()]) == 1
+    printed = capsys.readouterr()
+    assert printed.out == "" and "no statistic in the register matches" in printed.err
 
 
 def test_a_citation_names_its_boards_and_its_uncertainty():

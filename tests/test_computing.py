@@ -1,8 +1,5 @@
 """Questions to a run's counts, judged by the same questions to its boards, one by one."""
 
-import shutil
-import subprocess
-
 import numpy as np
 import pytest
 from scipy import stats
@@ -125,16 +122,37 @@ def test_undecided_boards_are_never_taken_for_a_value(monkeypatch):
     assert run.decided().n == run.n - run["no_guess"].undecided < run.n
 
 
-def test_latex_is_rounded_to_the_uncertainty_and_keeps_text_as_text(tmp_path):
-    run = ms.sample("expert", 10**4, seed=1, metrics={r"50% & $\x_": "bbbv"})
-    mean, swept = run[run.metrics[0]].mean(), ms.sweep(["easy first_click=safe"], 1, seed=1)
-    text = run.describe().to_latex(caption="Clicks")
-    assert rf"${mean.value:.2f} \pm {mean.high - mean.value:.2f}$" in text
-    assert r"50\% \& \$\textbackslash{}x\_" in text
-    if shutil.which("pdflatex"):
-        body = text + swept.describe().to_latex() + ms.cite(mean, "latex")
-        document = rf"\documentclass{{article}}\begin{{document}}{body}" + "\n\\end{document}"
-        (tmp_path / "t.tex").write_text(document)
-        subprocess.run(
-            ["pdflatex", "-halt-on-error", "t.tex"], cwd=tmp_path, check=True, timeout=60
-        )
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda t: t.openings > t.openings.mean(),
+        lambda t: t.openings > t.openings.median(),
+        lambda t: t.bbbv >= t.bbbv.quantile(0.9),
+        lambda t: t.bbbv - t.bbbv.min(),
+        lambda t: t.bbbv.rank(method="dense").astype(int),
+        lambda t: t.bbbv.cumsum(),
+        lambda t: t.groupby("openings").bbbv.transform("max"),
+        lambda t: t.bbbv * 0 + len(t),
+    ],
+)
+def test_a_derived_metric_that_reads_other_rows_is_refused(function):
+    with pytest.raises(ValueError, match="each row alone"):
+        ms.load("expert").derive(x=function)
+
+
+def test_a_mean_taken_from_the_run_gives_the_true_share_above_it():
+    run = ms.load("expert")
+    mean = run["openings"].mean().value
+    above = run.derive(above=lambda t: t.openings > mean)["above"].mean()
+    assert above.value == pytest.approx(0.465, abs=0.001)
+
+
+def test_a_set_means_its_values(run, rows):
+    kept = run.where(openings={4, 9})
+    assert kept.n == rows.openings.isin([4, 9]).sum()
+    assert eval(kept.code, {"ms": ms}) == kept
+
+
+def test_a_list_of_two_values_still_means_a_range_but_warns(run, rows):
+    with pytest.warns(UserWarning, match=r"every value from 4 to 9.*\{4, 9\}"):
+        assert run.where(openings=[4, 9]).n == rows.openings.between(4, 9).sum()

@@ -87,3 +87,11 @@ def test_an_open_end_of_a_range_stays_open():
     ranked = ms.Ensemble("easy", bbbv_range=(30, np.inf))
     assert dataclasses.replace(ranked, level="expert").bbbv_range == (30, None)
     assert ms.Ensemble("easy", bbbv_range=(None, None)) == ms.Ensemble("easy")
+
+
+def test_repair_warns_that_it_may_move_mines_into_a_patch():
+    rules = {"placement": ms.Independent(patch=4), "first_click": "opening", "start": (8, 8)}
+    with pytest.warns(UserWarning, match="may move mines into the patch"):
+        repaired = ms.Ensemble("16x16/25%", **rules, no_guess="repair")
+    boards = ms.generate(repaired, 200, seed=1)
+    assert boards[:, 4:13, 4:13].any() and not boards[:, 7:10, 7:10].any()

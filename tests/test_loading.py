@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 import msresearch as ms
+from msresearch.store import _catalogue
 
 
 @pytest.fixture
@@ -53,3 +54,39 @@ def test_the_shipped_billion_is_what_expert_stands_for():
 def test_what_is_not_there_is_named(store, what, options, cause):
     with pytest.raises((ValueError, FileNotFoundError), match=cause):
         ms.load(what, store=store, **options)
+
+
+def top_row(boards):
+    return boards[:, 0].sum(axis=1)
+
+
+def bottom_row(boards):
+    return boards[:, -1].sum(axis=1)
+
+
+@pytest.mark.parametrize(
+    ("kept", "other"),
+    [
+        (ms.Metric(top_row, version=1), ms.Metric(top_row, version=2)),
+        (top_row, bottom_row),
+        ("bbbv", "openings"),
+    ],
+    ids=["version", "code", "built-in"],
+)
+def test_a_metric_is_known_by_more_than_its_name(tmp_path, kept, other):
+    run = ms.sample("easy", 100, seed=1, metrics={"m": kept}, store=tmp_path)
+    for what in "easy", run.file:
+        assert ms.load(what, metrics={"m": kept}, store=tmp_path) == run
+        assert ms.load(what, metrics="m", store=tmp_path) == run
+        with pytest.raises(ValueError, match="other code or another version"):
+            ms.load(what, metrics={"m": other}, store=tmp_path)
+
+
+def test_a_large_store_reads_each_record_only_once(tmp_path, monkeypatch):
+    record = ms.sample("easy", 10, seed=1, store=tmp_path).file.with_suffix(".json")
+    for copy in range(4200):
+        shutil.copy(record, tmp_path / f"copy{copy}.json")
+    assert len(ms.stored(tmp_path)) == 4201
+    read = []
+    monkeypatch.setattr(_catalogue, "read_record", read.append)
+    assert len(_catalogue.entries([tmp_path])) == 4201 and read == []

@@ -111,14 +111,20 @@ def sample(arguments: argparse.Namespace) -> int:
 
 def cite(arguments: argparse.Namespace) -> int:
     """Print a statistic with its uncertainty, ready to cite."""
-    from msresearch.reports._citation import search
+    from msresearch.reports._search import search
 
     words = " ".join(arguments.id)
-    found = search(words) if words else ms.statistics()
+    found = search(ms.statistics(), words) if words else ms.statistics()
     if len(found) > 1:
-        print(*(f"{id}: {text}" for id, text in found.description.items()), sep="\n")
+        for id, description in found.description.items():
+            print(f"{id}: {description}")
+    elif len(found) == 1 or len(words.split()) == 1:  # For one word, cite suggests similar ids.
+        print(ms.cite(found.index[0] if len(found) else words, arguments.style).rstrip("\n"))
     else:
-        print(ms.cite(found.index[0] if len(found) else words, arguments.style))
+        raise ValueError(
+            f"no statistic in the register matches {words!r}. Try fewer words; or compute it, as "
+            "in ms.cite(ms.load('expert')['bbbv'].probability(high=119))"
+        )
     return 0
 
 

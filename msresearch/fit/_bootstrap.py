@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 from msresearch.results._estimate import Estimate
+from msresearch.results._family import family_text
 from msresearch.results._intervals import TAIL, Floats
 from msresearch.results._source import combined
 from msresearch.results._sweep import Points
@@ -91,7 +92,7 @@ def fit(
     doubts = [about["caveat"], "only one window could be fitted" * (len(table) == 1)]
     doubts.append("the curve fits the points poorly" * bool(table.p_value.iloc[chosen] < 0.001))
     about |= {"method": "fitted", "caveat": "; ".join(filter(None, doubts)), "given": ""}
-    about |= {"ensemble": _family([each.ensemble for each in used]), "windows": table}
+    about |= {"ensemble": family_text(each.ensemble for each in used), "windows": table}
     by_boards = {each._streams(): each.n or 0 for each in sorted(used, key=lambda x: x.n or 0)}
     about["n"] = sum(by_boards.values()) if all(by_boards) else about["n"]  # Each board once.
     parts: dict[str, Any] = {}
@@ -129,12 +130,3 @@ def _without_repeats(code: str) -> str:
         before, _, after = code.partition(call)
         code = f"{before}(run{number} := {call}){after.replace(call, f'run{number}')}"
     return code
-
-
-def _family(ensembles: list[str]) -> str:
-    """Name many ensembles in a few words: the first and last level, and the rules they share."""
-    words = [each.split() for each in ensembles if each]
-    if not words:
-        return ""
-    shared = [rule for rule in words[0][1:] if all(rule in each for each in words)]
-    return " ".join([" to ".join(dict.fromkeys([words[0][0], words[-1][0]])), *shared])

@@ -6,12 +6,14 @@ import ast
 import dataclasses
 import math
 import re
+import warnings
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from msresearch._boards import Cell, as_cell
 from msresearch._checks import as_choice, as_int
 from msresearch._level import Level, LevelLike, as_level
+from msresearch._naming import NoCode, function_code
 from msresearch.generation._first_click import FIRST_CLICKS, check_room
 from msresearch.generation._placements import (
     Custom,
@@ -48,6 +50,7 @@ class Ensemble:
     no_guess
         Keep to boards that can be solved from `start` without a guess: "reject" deals again until
         one can, and so is uniform among them; "repair" moves mines, and reaches higher densities.
+        A moved mine keeps to the first-click rule, but not to the placement's patch or spacing.
     logic
         The solver's strength for `no_guess`: "single", "pair", "frontier" or "full".
     bbbv_range
@@ -103,6 +106,8 @@ class Ensemble:
             )
         if no_guess == "repair" and isinstance(placement, Symmetric):
             raise ValueError("no_guess='repair' moves mines, which breaks symmetry; use 'reject'")
+        if no_guess == "repair" and isinstance(placement, Independent):
+            _warn_if_repair_enters(placement.patch, self.first_click)
 
     def _rules(self) -> dict[str, Any]:
         return {
@@ -117,16 +122,29 @@ class Ensemble:
         return " ".join([str(self.level), *rules])
 
     def _code(self) -> str:
-        """Write an expression for this ensemble, or "" if its dealer has no name to call."""
+        """Write an expression for this ensemble."""
         if not isinstance(self.placement, Custom):
             return repr(str(self))
-        name = getattr(self.placement.deal, "__name__", "")
-        callable_by_name = name.isidentifier() and self.placement.deal is not dealer_not_stored
-        return f"ms.{self!r}".replace("=Custom(", f"=ms.Custom({name}, ") * callable_by_name
+        role = f"the dealer {self.placement.name!r}"
+        if self.placement.deal is dealer_not_stored:
+            return NoCode(f"the function of {role} is not stored")
+        name = function_code(self.placement.deal, role)
+        return name and f"ms.{self!r}".replace("=Custom(", f"=ms.Custom({name}, ")
 
     def __repr__(self) -> str:
         rules = (f"{name}={value!r}" for name, value in self._rules().items())
         return f"Ensemble({', '.join([repr(str(self.level)), *rules])})"
+
+
+def _warn_if_repair_enters(patch: int, first_click: str) -> None:
+    """Repair keeps to the first-click rule alone, and its boards may not change."""
+    respected = 1 if first_click in ("low", "opening") else 0
+    if patch > respected:
+        warnings.warn(
+            f"no_guess='repair' may move mines into the patch of Independent(patch={patch}); "
+            "no_guess='reject' keeps it free of mines",
+            stacklevel=3,
+        )
 
 
 def _as_range(bounds: Any, level: Level, placement: Placement) -> Range | None:
@@ -150,13 +168,17 @@ def as_ensemble(ensemble: EnsembleLike) -> Ensemble:
     """Return the ensemble that a level, or an ensemble's own text, stands for."""
     if isinstance(ensemble, Ensemble):
         return ensemble
-    if not isinstance(ensemble, str):
-        return Ensemble(ensemble)
-    level, *rules = re.split(r"\s+(?=\w+=)(?![^()]*\))", ensemble.strip())
+    return _read_ensemble(ensemble) if isinstance(ensemble, str) else Ensemble(ensemble)
+
+
+def _read_ensemble(text: str) -> Ensemble:
+    """Read a level and its rules, as in "expert first_click=opening start=(3, 3)"."""
+    level, *rules = re.split(r"\s+(?=\w+=)(?![^()]*\))", text.strip())
     known = [field.name for field in dataclasses.fields(Ensemble)[1:]]
     options = {}
-    for name, _, text in (rule.partition("=") for rule in rules):
-        options[as_choice(name, "rule", known)] = read_rule(name, text)
+    for rule in rules:
+        name, _, value = rule.partition("=")
+        options[as_choice(name, "rule", known)] = read_rule(name, value)
     return Ensemble(level, **options)
 
 

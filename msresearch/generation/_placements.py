@@ -95,6 +95,7 @@ class Independent(Placement):
     ----------
     patch
         Cells within this many rows and columns of the start get no mine either, for a wide start.
+        `no_guess="repair"` may move mines there afterwards, and warns of that.
 
     Examples
     --------
@@ -193,7 +194,8 @@ class PoissonDisk(Placement):
     Parameters
     ----------
     spacing
-        In cells, between centres, from 1 (uniform) to 32. At 2, mines do not touch.
+        In cells, between centres, from 1 (uniform) to 32. At 2, mines do not touch. A mine that
+        `no_guess="repair"` or `first_click="windows"` moves afterwards may come closer.
 
     Examples
     --------

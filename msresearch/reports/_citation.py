@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import difflib
-import re
 from typing import Any
 
 import pandas as pd
 
 from msresearch import __version__
 from msresearch._checks import as_choice
-from msresearch._text import latex_number, latex_text, rounded
+from msresearch._text import rounded
 from msresearch.results._estimate import Estimate
+from msresearch.results._latex import latex_number, latex_text
 from msresearch.results._source import Source
 from msresearch.store import _files
 from msresearch.store._catalogue import SHIPPED
@@ -20,17 +20,13 @@ STYLES = ("sentence", "latex", "bibtex")
 
 _YEAR = 2026
 _LONGEST_CODE = 500  # A fit names every run that it rests on, which would bury the sentence.
-_SMALL_WORD = re.compile("an?|the|of|on|in|to|is|are|what|how|for|at|do|does|with|that|i")
-_SYNONYMS = dict.fromkeys(["chance", "probability", "odds", "rate", "often", "likely"], "share")
-_SYNONYMS |= {"average": "mean", "bbbv": "3bv", "win": "won", "wins": "won", "winning": "won"}
-_SYNONYMS |= {"eight": "8", "seven": "7", "threshold": "density"}
 
 
 def statistics() -> pd.DataFrame:
     """List every headline number of the notebooks, by id: the register.
 
     The columns are value, low and high (its 95% interval), n, seed, ensemble, method, notebook,
-    data (the stored file), description, and code (which computes it again).
+    data (the stored files, joined by ";"), description, and code (which computes it again).
 
     Examples
     --------
@@ -58,6 +54,12 @@ def cite(id: Any, style: str = "sentence") -> str:
     style
         "sentence", "latex" or "bibtex".
 
+    Returns
+    -------
+    str
+        The sentence, and a line on how to recompute the number: its code, or for a long fit its
+        notebook. In LaTeX that line is a comment, so the text ends with a line break.
+
     Examples
     --------
     >>> import msresearch as ms
@@ -71,17 +73,16 @@ def cite(id: Any, style: str = "sentence") -> str:
     source = _registered(id) if registered else getattr(id, "estimate", getattr(id, "source", id))
     if not isinstance(source, Source):
         raise ValueError(f"unknown statistic {id!r}: give an id of ms.statistics(), or an estimate")
-    recompute = f"To recompute: {source.code}"
-    if registered and len(source.code) > _LONGEST_CODE:
-        recompute = f"To recompute: eval(ms.statistics().code[{id!r}])"
-    elif not source.code:
-        recompute = "It has no code: it rests on numbers given to it, or a function with no name."
+    recompute = _how_to_recompute(source.code, id if registered else None)
     sentence = _sentence(source, latex=style != "sentence")
     if style == "sentence":
-        return f"{sentence} [msresearch {__version__}{f', {id}' * registered}].\n{recompute}"
+        origin = f"msresearch {__version__}, {id}" if registered else f"msresearch {__version__}"
+        return f"{sentence} [{origin}].\n{recompute}"
     key = f"msresearch:{id if registered else _files.short_hash(sentence)}".replace("_", "-")
     if style == "latex":
-        return f"{sentence}~\\cite{{{key}}}.\n% {recompute}"
+        return f"{sentence}~\\cite{{{key}}}.\n% {recompute}\n"
+    # BibTeX starts an entry at any @, even in a comment. In code, one can only be in a string.
+    recompute = recompute.replace("@", r"\x40")
     statistic = f", statistic \\texttt{{{latex_text(id)}}}" if registered else ""
     entries = {
         "author": "{The msresearch contributors}",
@@ -94,19 +95,15 @@ def cite(id: Any, style: str = "sentence") -> str:
     return f"% {recompute}\n@misc{{{key},\n{lines}}}"
 
 
-def search(words: str) -> pd.DataFrame:
-    """Find a statistic by its id, or those whose id and description hold the most of some words."""
-    table = statistics()
-    if words in table.index or re.fullmatch(r"\w+(\.\w+)+", words):
-        return table[table.index == words]
-    wanted = _stems(words)
-    hits = (table.index + " " + table.description).map(lambda text: len(wanted & _stems(text)))
-    return table[(hits == hits.max()) & (2 * hits > len(wanted))]
-
-
-def _stems(text: str) -> set[str]:
-    words = re.findall(r"[a-z0-9]+", text.lower())
-    return {_SYNONYMS.get(x, x).removesuffix("s") for x in words if not _SMALL_WORD.fullmatch(x)}
+def _how_to_recompute(code: str, id: str | None) -> str:
+    if id is not None and not 0 < len(code) <= _LONGEST_CODE:
+        return f"To recompute: run notebooks/{statistics().notebook[id]}"
+    if not code:
+        reason = getattr(code, "reason", "it rests on numbers that were given to it")
+        return f"It has no code: {reason}."
+    if len(code) > _LONGEST_CODE:
+        return "To recompute: run the result's `code`, which is too long to quote."
+    return f"To recompute: {code}"
 
 
 def _registered(id: str) -> Estimate:
@@ -117,14 +114,15 @@ def _registered(id: str) -> Estimate:
         hint = f"did you mean {', '.join(near)}? " if near else ""
         raise ValueError(f"unknown statistic {id!r}; {hint}ms.statistics() lists them all")
     row = table.loc[id]
-    kind = row["data"] and _files.read_record((SHIPPED / row["data"]).with_suffix(".json"))["kind"]
+    file = row["data"].partition(";")[0]
+    kind = _files.read_record((SHIPPED / file).with_suffix(".json"))["kind"] if file else None
     return Estimate(
         *row[["value", "low", "high"]],
         method=row.method,
         n=None if pd.isna(row.n) else int(row.n),
         seed=None if pd.isna(row.seed) else int(row.seed),
         ensemble=row.ensemble,
-        code=row.code or f"python notebooks/execute.py notebooks/{row.notebook}",
+        code=row.code,
         name=row.description,
         unit="correlated steps" if kind == "tails" else "",
     )

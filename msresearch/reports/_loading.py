@@ -12,7 +12,7 @@ import pandas as pd
 from msresearch._checks import as_choice
 from msresearch.generation._ensemble import EnsembleLike, as_ensemble
 from msresearch.results._sweep import Sweep
-from msresearch.sampling._metric import MetricsLike, as_metrics
+from msresearch.sampling._metric import MetricsLike, as_metrics, meaning_of
 from msresearch.store import _files
 from msresearch.store._catalogue import SHIPPED, Entry, Store, as_folders, entries
 from msresearch.store._files import StoreError
@@ -72,7 +72,8 @@ def load(
         An ensemble or level, for its largest stored run; or any file of a result, or its name
         in `stored()`.
     metrics
-        Names that the run must hold. It may hold more.
+        What the run must hold; it may hold more. A name takes any column of that name. Your own
+        function or `Metric` takes only a run of that very code, or of its stated version.
     kind
         For an ensemble: "sample", "tails" or "exact".
     store
@@ -87,18 +88,20 @@ def load(
     71
     """
     kind = as_choice(kind, "kind", _JOBS)
+    wanted = _wanted(metrics)
     if path := _record_named(what, store):
         result = open_job(path).result()
-        return (Sweep(result) if result[1:] else result[0]) if isinstance(result, list) else result
-    label, wanted = str(as_ensemble(what)), _names(metrics)  # type: ignore[arg-type]
+        _holding(_runs_of(Entry(path, _files.read_record(path))), wanted, f"the run in {path.name}")
+        if not isinstance(result, list):
+            return result
+        return Sweep(result) if len(result) > 1 else result[0]
+    label = str(as_ensemble(what))  # type: ignore[arg-type]
     runs = [run for run in _runs(store, kind) if run.ensemble == label]
-    if not (holding := [run for run in runs if wanted <= set(run.metrics)]):
-        held = "; ".join(dict.fromkeys(", ".join(run.metrics) for run in runs))
+    if not runs:
         raise ValueError(
-            f"no stored result of kind {kind!r} has {label}"
-            + f" with {', '.join(sorted(wanted))}" * bool(wanted)
-            + (f"; those stored hold {held}" if held else "; ms.stored() lists what there is")
+            f"no stored result of kind {kind!r} has {label}; ms.stored() lists what there is"
         )
+    holding = _holding(runs, wanted, f"kind {kind!r} of {label}")
     # Of equally large runs, one of its own comes before one in a sweep, which has no joint table.
     best = max(holding, key=lambda x: (x.n, x.entry.record.get("joint"), "bbbv" in x.metrics))
     result = open_job(best.entry.path, label).result()
@@ -138,11 +141,17 @@ def _folders(store: Store | None) -> list[Path]:
 
 def _runs(store: Store | None, *kinds: str) -> list[_Run]:
     return [
-        _Run(entry, entry.path.stem, kind, *run, entry.record.get("seed"))
+        run
         for entry in entries(_folders(store))
-        if (kind := entry.record.get("kind")) in kinds and entry.path.suffix == ".json"
-        for run in _job_class(kind).list_runs(entry.record)
+        if entry.record.get("kind") in kinds and entry.path.suffix == ".json"
+        for run in _runs_of(entry)
     ]
+
+
+def _runs_of(entry: Entry) -> list[_Run]:
+    kind, seed = entry.record["kind"], entry.record.get("seed")
+    listed = _job_class(kind).list_runs(entry.record)
+    return [_Run(entry, entry.path.stem, kind, *run, seed) for run in listed]
 
 
 def _record_named(what: Any, store: Store | None) -> Path | None:
@@ -167,9 +176,44 @@ def _record_named(what: Any, store: Store | None) -> Path | None:
     return next(filter(Path.is_file, candidates), candidates[0] if is_file else None)
 
 
-def _names(metrics: Any) -> set[str]:
-    """Take names as they stand, since a stored run may have a user's metric under any name."""
-    names = set()
-    for each in metrics if isinstance(metrics, list | tuple | set) else [metrics] * bool(metrics):
-        names |= {each} if isinstance(each, str) else {metric.name for metric in as_metrics(each)}
-    return names
+def _wanted(metrics: Any) -> dict[str, str | None]:
+    """Give each metric's name, with what a record must say of it; None if any will do.
+
+    A bare name stands as it is, since a stored run may have a user's metric under any name.
+    """
+    if not isinstance(metrics, list | tuple | set):
+        metrics = [metrics] if metrics else []
+    wanted: dict[str, str | None] = {}
+    for each in metrics:
+        if isinstance(each, str):
+            wanted[each] = None
+        else:
+            wanted |= {metric.name: metric._identity for metric in as_metrics(each)}
+    return wanted
+
+
+def _holding(runs: list[_Run], wanted: dict[str, str | None], what: str) -> list[_Run]:
+    """Keep the runs that hold the wanted metrics. If there is none, say what they lack."""
+    named = [run for run in runs if wanted.keys() <= set(run.metrics)]
+    if not named:
+        held = "; ".join(dict.fromkeys(", ".join(run.metrics) for run in runs))
+        raise ValueError(
+            f"no stored result has {', '.join(sorted(wanted))} for {what}; those stored hold {held}"
+        )
+    for name, identity in wanted.items():
+        if identity is not None:
+            meaning = meaning_of(name, identity)
+            named = [run for run in named if meaning_of(name, _recorded(run, name)) == meaning]
+        if not named:
+            raise ValueError(
+                f"the stored {name!r} for {what} comes from other code or another version. Sample "
+                f"it again; or to open it as it is, give only its name: metrics={name!r}"
+            )
+    return named
+
+
+def _recorded(run: _Run, name: str) -> str:
+    """Give what a record says of a metric. Far tails and exact counts have built-in ones only."""
+    if run.kind == "sample":
+        return run.entry.record["metrics"][name]
+    return as_metrics(name)[0]._identity

@@ -36,7 +36,7 @@ def _verify_file(path: Path) -> tuple[bool, str]:
 def _verify_register(path: Path) -> str:
     stored = _files.load(path)
     cited = stored.tables[""]["data"] if stored else []
-    for name in filter(None, cited):
+    for name in sorted({name for names in cited for name in names.split(";") if name}):
         if not path.with_name(name).exists():
             raise _files.StoreError(f"the register cites {name}, which is missing")
     return f"{len(cited)} statistics, and their data files are present"

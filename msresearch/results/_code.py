@@ -1,4 +1,4 @@
-"""Python text for calls and users' functions, so that a result's `code` computes it again."""
+"""Python text for calls and users' formulas, so that a result's `code` computes it again."""
 
 from __future__ import annotations
 
@@ -9,35 +9,44 @@ from typing import Any
 
 import numpy as np
 
-_BINARY = (
-    "add + sub - mul * floordiv // truediv / mod % pow ** and & or | xor ^ lshift << rshift >>"
-)
-_COMPARISONS = "lt < le <= gt > ge >= eq == ne !="
+from msresearch._naming import code_from, function_code
 
-
-def name_of(function: Any) -> str:
-    """Give the name by which code can call a function, or "" if it has none."""
-    name = getattr(function, "__name__", "")
-    return name if name.isidentifier() else ""
+_ARITHMETIC = {
+    "add": "+",
+    "sub": "-",
+    "mul": "*",
+    "floordiv": "//",
+    "truediv": "/",
+    "mod": "%",
+    "pow": "**",
+    "and": "&",
+    "or": "|",
+    "xor": "^",
+    "lshift": "<<",
+    "rshift": ">>",
+}
+_COMPARISONS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}
+_UNARY = {"neg": "(-{0})", "invert": "(~{0})", "abs": "abs({0})"}
 
 
 def metrics_code(columns: Mapping[str, Any]) -> str:
-    """Write the `metrics` argument that asks for these columns, or "" if no text can."""
-    if not all(column.code for column in columns.values()):
-        return ""
-    if all(column.code == repr(name) for name, column in columns.items()):
-        return repr(list(columns))
-    return "{" + ", ".join(f"{name!r}: {column.code}" for name, column in columns.items()) + "}"
+    """Write the `metrics` argument that asks for these columns."""
+    codes = {name: column.code for name, column in columns.items()}
+    if all(code == repr(name) for name, code in codes.items()):
+        return repr(list(codes))
+    entries = ", ".join(f"{name!r}: {code}" for name, code in codes.items())
+    return code_from(codes.values(), f"{{{entries}}}")
 
 
-def keywords(values: Mapping[str, Any], text: Callable[[Any], str]) -> str:
+def keywords(codes: Mapping[str, str]) -> str:
     """Write keyword arguments, whose names may be any text."""
-    if all(name.isidentifier() and not keyword.iskeyword(name) for name in values):
-        return ", ".join(f"{name}={text(value)}" for name, value in values.items())
-    return "**{" + ", ".join(f"{name!r}: {text(value)}" for name, value in values.items()) + "}"
+    if all(name.isidentifier() and not keyword.iskeyword(name) for name in codes):
+        return ", ".join(f"{name}={code}" for name, code in codes.items())
+    entries = ", ".join(f"{name!r}: {code}" for name, code in codes.items())
+    return f"**{{{entries}}}"
 
 
-def formula_of(function: Callable[[Any], Any], table: Any, expected: Any) -> str:
+def formula_of(function: Callable[[Any], Any], table: Any, expected: Any, role: str) -> str:
     """Write a function of a table as a lambda that needs nothing else, or else give its name.
 
     The function is called on a stand-in that notes each operation, so this needs no source file,
@@ -47,10 +56,12 @@ def formula_of(function: Callable[[Any], Any], table: Any, expected: Any) -> str
         text = f"lambda t: {_text(function(_Formula('t')))}"
         if np.array_equal(eval(text, {})(table), expected):
             return text
-    return name_of(function)
+    return function_code(function, role)
 
 
 class _Formula:
+    """A stand-in for a table or a column, on which every operation gives its own text."""
+
     def __init__(self, text: str) -> None:
         self._text = text
 
@@ -63,7 +74,8 @@ class _Formula:
         return _Formula(f"{self._text}[{_text(key)}]")
 
     def __call__(self, *arguments: Any, **named: Any) -> _Formula:
-        listed = [*map(_text, arguments), *(f"{key}={_text(x)}" for key, x in named.items())]
+        listed = [_text(argument) for argument in arguments]
+        listed += [f"{name}={_text(argument)}" for name, argument in named.items()]
         return _Formula(f"{self._text}({', '.join(listed)})")
 
     def __array_ufunc__(self, function: Any, _method: str, *arguments: Any, **named: Any) -> Any:
@@ -85,14 +97,16 @@ def _text(thing: Any) -> str:
     return repr(thing.item() if isinstance(thing, np.generic) else thing)
 
 
-def _note(name: str, form: str) -> None:
-    setattr(_Formula, f"__{name}__", lambda *operands: _Formula(form.format(*map(_text, operands))))
+def _define_operator(name: str, form: str) -> None:
+    def operator(*operands: Any) -> _Formula:
+        return _Formula(form.format(*map(_text, operands)))
+
+    setattr(_Formula, f"__{name}__", operator)
 
 
-for _words, _can_reflect in (_BINARY.split(), True), (_COMPARISONS.split(), False):
-    for _name, _symbol in zip(_words[::2], _words[1::2], strict=True):
-        _note(_name, f"({{0}} {_symbol} {{1}})")
-        if _can_reflect:
-            _note(f"r{_name}", f"({{1}} {_symbol} {{0}})")
-for _name, _form in {"neg": "(-{0})", "invert": "(~{0})", "abs": "abs({0})"}.items():
-    _note(_name, _form)
+for _name, _symbol in (_ARITHMETIC | _COMPARISONS).items():
+    _define_operator(_name, f"({{0}} {_symbol} {{1}})")
+for _name, _symbol in _ARITHMETIC.items():
+    _define_operator(f"r{_name}", f"({{1}} {_symbol} {{0}})")
+for _name, _form in _UNARY.items():
+    _define_operator(_name, _form)

@@ -28,7 +28,8 @@ class Estimate(Source):
     n, seed, ensemble, given, unit
         The boards that it rests on, any condition on them, and what n counts if not boards.
     code, file
-        A Python expression that computes it again, and the stored file behind it, if any.
+        A Python expression that computes it again, and the stored files behind it, joined by ";".
+        If no text can compute it, `code` is empty, and `cite` says why.
     name, caveat
         What the number is, and any reason to doubt it.
     p_value

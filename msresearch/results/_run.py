@@ -4,26 +4,24 @@ from __future__ import annotations
 
 import dataclasses
 import html
-import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
-from msresearch._boards import UNDECIDED, Boards
-from msresearch._checks import as_metric_name
+from msresearch._boards import UNDECIDED, Boards, Integers
+from msresearch._checks import as_integers, as_metric_name
 from msresearch.generation._ensemble import Ensemble
 from msresearch.results import _pairs
-from msresearch.results._code import keywords, metrics_code
+from msresearch.results._code import formula_of, keywords, metrics_code
+from msresearch.results._conditions import as_condition
 from msresearch.results._description import Description, row_of
 from msresearch.results._distribution import Column, Distribution, Tally
 from msresearch.results._estimate import Estimate
-from msresearch.results._joint import as_range, derived
-from msresearch.results._shares import range_text
+from msresearch.results._rowwise import RowFunction, apply_to_rows
 from msresearch.results._source import Source
 from msresearch.results._tables import Extremes, Sums, Table, table_of
 
@@ -130,8 +128,8 @@ class Run:
         Parameters
         ----------
         conditions, **more
-            For a metric, one value or (low, high). Both ends are included, and either may be
-            None. The dict is for names such as "won:best", which cannot be keywords.
+            For a metric, one value, a set of values, or (low, high). Both ends are included, and
+            either may be None. The dict is for names such as "won:best", which cannot be keywords.
 
         Examples
         --------
@@ -139,15 +137,16 @@ class Run:
         >>> ms.sample("beginner", 1000, seed=1).where(openings=1, bbbv=(None, 10)).n
         32
         """
-        wanted = {name: as_range(name, x) for name, x in {**(conditions or {}), **more}.items()}
+        wanted = {}
+        for name, given in {**(conditions or {}), **more}.items():
+            wanted[name] = as_condition(name, given)
         names, table = self._joint_table(*wanted)
         kept = np.ones(len(table.counts), bool)
-        for name, (low, high) in wanted.items():
-            values = table.values[names.index(name)]
-            kept &= (low <= values) & (values <= high)
-        given = " and ".join(range_text(name, *ends) for name, ends in wanted.items())
-        plain = {name: tuple(None if math.isinf(x) else x for x in v) for name, v in wanted.items()}
-        return self._subset(names, table, kept, given, f".where({keywords(plain, repr)})")
+        for name, condition in wanted.items():
+            kept &= condition.holds(table.values[names.index(name)])
+        given = " and ".join(condition.in_words(name) for name, condition in wanted.items())
+        arguments = keywords({name: condition.code() for name, condition in wanted.items()})
+        return self._subset(names, table, kept, given, f".where({arguments})")
 
     def decided(self) -> Run:
         """Give the run of those boards on which no metric passed the solver's work limit."""
@@ -156,7 +155,7 @@ class Run:
         kept = (table.values[doubtful] != UNDECIDED).all(axis=0)
         return self._subset(names, table, kept, "every metric decided", ".decided()")
 
-    def derive(self, **functions: Callable[[pd.DataFrame], ArrayLike]) -> Run:
+    def derive(self, **functions: RowFunction) -> Run:
         """Add metrics that are computed from the others, such as a paired difference.
 
         Parameters
@@ -337,10 +336,16 @@ class Run:
         columns = {name: self._contents.columns[name] for name in names}
         return Run(self.ensemble, self.joint, source, self.file, Contents(columns, {names: table}))
 
-    def _with_metric(self, name: str, function: Callable[[pd.DataFrame], ArrayLike]) -> Run:
+    def _with_metric(self, name: str, function: RowFunction) -> Run:
         names, table = self._joint_table(*self._joint_table()[0])
-        values, formula = derived(name, function, pd.DataFrame(table.values.T, columns=names))
-        about = self.source._then(f".derive({keywords({name: formula}, str)})")
+        rows = pd.DataFrame(table.values.T, columns=names)
+
+        def check(returned: Any) -> Integers:
+            return as_integers(returned, name, len(rows), "row of counts", ndim=1)
+
+        values = apply_to_rows(name, function, rows, table.counts, check)
+        formula = formula_of(function, rows, values, f"the derived metric {name!r}")
+        about = self.source._then(f".derive({keywords({name: formula})})")
         contents = self._contents._replace(
             columns=self._contents.columns | {name: Column()},
             tables={(*names, name): Table(np.vstack([table.values, values]), table.counts)},

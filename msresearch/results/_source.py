@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from msresearch._naming import code_from
+
 
 @dataclass(frozen=True, kw_only=True)
 class Source:
@@ -60,8 +62,10 @@ def combined(sources: list[Source], code: str, **changes: Any) -> dict[str, Any]
         "method": next(each for each in ("fitted", "sampled", *methods) if each in methods),
         "n": sum(each.n or 0 for each in drawn) or None,
         "seed": seeds.pop() if len(seeds) == 1 else None,
-        "code": code if all(each.code for each in sources) else "",
-        "file": next(iter(distinct("file")), ""),
+        "code": code_from([each.code for each in sources], code),
+        "file": ";".join(
+            dict.fromkeys(name for each in distinct("file") for name in each.split(";"))
+        ),
         "_draws": frozenset().union(*(each._streams() for each in sources)),
         **{name: " and ".join(distinct(name)) for name in ("ensemble", "given", "caveat", "unit")},
         **changes,

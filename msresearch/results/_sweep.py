@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from msresearch._checks import as_float
+from msresearch._naming import code_from
 from msresearch.results._description import Description, row_of
 from msresearch.results._estimate import Estimate, as_estimate
 from msresearch.results._intervals import Floats
@@ -102,13 +103,16 @@ class Sweep(Sequence[Run]):
 
     def _code(self, *metrics: str) -> str:
         """Write the call that gives these runs again, with all their metrics or with some."""
-        forms = {(run.seed, run._metrics_code(metrics), bool(run._contents.call)) for run in self}
-        if len(forms) != 1 or not all((form := forms.pop())[1:]):
-            return f"ms.Sweep([{', '.join(run.code for run in self)}])"
+        requests = {(run.seed, run._metrics_code(metrics)) for run in self}
+        is_one_call = len(requests) == 1 and all(run._contents.call for run in self)
+        if not is_one_call:
+            codes = [run.code for run in self]
+            return code_from(codes, f"ms.Sweep([{', '.join(codes)}])")
+        ((seed, wanted),) = requests
         ensembles = ", ".join(run.ensemble._code() for run in self)
         sizes = [f"{run.n:_}" for run in self]
         n = sizes[0] if len(set(sizes)) == 1 else f"[{', '.join(sizes)}]"
-        return f"ms.sweep([{ensembles}], {n}, seed={form[0]}, metrics={form[1]})"
+        return wanted and f"ms.sweep([{ensembles}], {n}, seed={seed}, metrics={wanted})"
 
     def _title(self) -> str:
         return f"Sweep of {len(self):,} ensembles, {sum(run.n for run in self):,} boards in all"
@@ -148,11 +152,10 @@ class Points(NamedTuple):
     @property
     def code(self) -> str:
         """Write the two arguments that give these points, or "" if no text can."""
-        if not all(each.code for each in self.estimates):
-            return ""
+        codes = [each.code for each in self.estimates]
         if self.runs:
-            return f"{Sweep(self.runs)._code(self.metric)}, {self.metric!r}"
-        return f"{self.x.tolist()}, [{', '.join(each.code for each in self.estimates)}]"
+            return code_from(codes, f"{Sweep(self.runs)._code(self.metric)}, {self.metric!r}")
+        return code_from(codes, f"{self.x.tolist()}, [{', '.join(codes)}]")
 
     def take(self, places: Any) -> Points:
         runs = [self.runs[at] for at in places if self.runs]

@@ -13,7 +13,7 @@ from msresearch.results._code import metrics_code
 from msresearch.results._run import Contents, Run
 from msresearch.results._source import Source
 from msresearch.sampling._counts import PartialCounts, block_of, read_counts, to_tables
-from msresearch.sampling._metric import OWN_CODE, Metric, stored_metric
+from msresearch.sampling._metric import OWN_CODE, Metric, meaning_of, stored_metric
 from msresearch.store import _files
 from msresearch.store._catalogue import Entry
 from msresearch.store._files import Record, Stored, StoreError
@@ -205,8 +205,8 @@ class SampleJob(Job[list[Run]]):
             return {}
         if self.joint and not record["joint"] and len(self.metrics) > 1:
             return {}
-        held = {_meaning(*each): each[0] for each in record["metrics"].items()}
-        wanted = {each[0]: _meaning(*each) for each in self.identity["metrics"].items()}
+        held = {meaning_of(*each): each[0] for each in record["metrics"].items()}
+        wanted = {each[0]: meaning_of(*each) for each in self.identity["metrics"].items()}
         unknown = any(OWN_CODE in each for each in held.keys() - wanted.values())
         if unknown and any(map(self._uses_own_code, self.sizes)):
             return {}  # Its first boards could not be measured again.
@@ -256,10 +256,3 @@ class SampleJob(Job[list[Run]]):
 
 def _is_custom(ensemble: Ensemble) -> bool:
     return isinstance(ensemble.placement, Custom)
-
-
-def _meaning(name: str, recorded: str) -> str:
-    """Know a built-in metric by what it counts, under any name, and a user's by its name too."""
-    if recorded.startswith(OWN_CODE):
-        return f"{recorded} {name}"
-    return recorded.replace(":full/", "/").replace(":safest/", "/")

@@ -11,7 +11,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msresearch._checks import as_choice, as_int, as_metric_name
-from msresearch.results._code import name_of
+from msresearch._naming import NoCode, function_code
 from msresearch.results._distribution import Column
 from msresearch.sampling._fingerprint import fingerprint
 from msresearch.solver._names import ABLATIONS, LOGICS, SCORE, STRATEGIES, Strategy
@@ -138,7 +138,7 @@ class Metric:
                 "strategy must be your own function, and goes with a metric of a game, as in "
                 "Metric('won', strategy=choose); a built-in one follows a colon, as in 'won:best'"
             )
-        name = self.function if isinstance(self.function, str) else name_of(self.function)
+        name = self.function if isinstance(self.function, str) else _plain_name(self.function)
         self.__dict__.update(version=version, name=self.name or name)
 
     @functools.cached_property
@@ -164,15 +164,22 @@ class Metric:
         stems = [self.function] if isinstance(self.function, str) else self._recorded.split("/")
         return next((BUILT_IN[stem] for stem in stems if stem in BUILT_IN), None)
 
-    def _column(self, cells: int) -> Column:
-        code = repr(self.function) if isinstance(self.function, str) else name_of(self.function)
+    def _code(self) -> str:
+        """Write the entry of `metrics` that asks for this metric."""
+        if self.function is _not_stored:
+            return NoCode(f"the function of the metric {self.name!r} is not stored")
         if self.strategy:
-            code = (
-                name_of(self.strategy) and f"ms.Metric({code}, strategy={name_of(self.strategy)})"
-            )
-        elif code and self._starts_if_optional and self._takes_start:
-            code = f"ms.Metric({code})"
-        code = "" if self.function is _not_stored else code
+            strategy = function_code(self.strategy, f"the strategy of {self.name!r}")
+            return strategy and f"ms.Metric({self.function!r}, strategy={strategy})"
+        if isinstance(self.function, str):
+            return repr(self.function)
+        name = function_code(self.function, f"the metric {self.name!r}")
+        if self._starts_if_optional and self._takes_start:
+            return name and f"ms.Metric({name})"
+        return name
+
+    def _column(self, cells: int) -> Column:
+        code = self._code()
         if not (built_in := self._built_in):
             return Column(code)
         return Column(
@@ -219,3 +226,15 @@ def stored_metric(name: str, recorded: str) -> Metric:
 
 def _not_stored(boards: Any) -> Any:
     raise ValueError("the code of this metric is not stored")
+
+
+def _plain_name(function: Any) -> str:
+    name = getattr(function, "__name__", "")
+    return name if name.isidentifier() else ""
+
+
+def meaning_of(name: str, recorded: str) -> str:
+    """Know a built-in metric by what it counts, under any name, and a user's by its name too."""
+    if recorded.startswith(OWN_CODE):
+        return f"{recorded} {name}"
+    return recorded.replace(":full/", "/").replace(":safest/", "/")

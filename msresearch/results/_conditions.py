@@ -1,0 +1,70 @@
+"""The conditions that `Run.where` puts on a metric: a range, or a set of values."""
+
+import math
+import warnings
+from collections.abc import Set
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from msresearch._boards import Integers
+from msresearch._checks import as_bounds, as_int
+from msresearch.results._shares import range_text
+
+
+class Between(NamedTuple):
+    """The values from `low` to `high`, both included."""
+
+    low: float
+    high: float
+
+    def holds(self, values: Integers) -> NDArray[np.bool_]:
+        return (self.low <= values) & (values <= self.high)
+
+    def in_words(self, metric: str) -> str:
+        return range_text(metric, self.low, self.high)
+
+    def code(self) -> str:
+        return repr(tuple(None if math.isinf(end) else end for end in self))
+
+
+class OneOf(NamedTuple):
+    """Some values, in rising order."""
+
+    values: list[int]
+
+    def holds(self, values: Integers) -> NDArray[np.bool_]:
+        return np.isin(values, self.values)
+
+    def in_words(self, metric: str) -> str:
+        return f"{metric} in {self.code()}"
+
+    def code(self) -> str:
+        return "{" + ", ".join(map(str, self.values)) + "}"
+
+
+def as_condition(metric: str, given: Any) -> Between | OneOf:
+    """Read one value, (low, high), or a set of values."""
+    if isinstance(given, Set):
+        if not given:
+            raise ValueError(f"the set of values for {metric} is empty")
+        return OneOf(sorted(as_int(_unbool(x), f"each value of {metric}", None) for x in given))
+    ends = given if isinstance(given, tuple | list) else (given, given)
+    if len(ends) != 2 or given is None or isinstance(given, str):
+        raise TypeError(
+            f"{metric} must be one value, (low, high) or a set of values, not {given!r}"
+        )
+    low, high = ends
+    condition = Between(*as_bounds(_unbool(low), _unbool(high)))
+    if isinstance(given, list) and None not in given:
+        warnings.warn(
+            f"{metric}={given} means every value from {low} to {high}. Write ({low}, {high}) for "
+            f"that range, or the set {{{low}, {high}}} for the two values",
+            stacklevel=3,
+        )
+    return condition
+
+
+def _unbool(value: Any) -> Any:
+    return int(value) if isinstance(value, bool | np.bool_) else value
