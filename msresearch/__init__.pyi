@@ -29,12 +29,13 @@ from .metrics._counts import islands as islands
 from .metrics._counts import isolated as isolated
 from .metrics._counts import opening_sizes as opening_sizes
 from .metrics._counts import openings as openings
+from .metrics._measure import measure as measure
+from .metrics._metric import Metric as Metric
 from .metrics._zini import zini as zini
 from .rare._tails import tails as tails
 from .reports._citation import cite as cite
-from .reports._citation import statistics as statistics
-from .reports._loading import load as load
-from .reports._loading import stored as stored
+from .reports._register import statistics as statistics
+from .reports._register import write_statistics as write_statistics
 from .reports._scoring import score as score
 from .results._distribution import Distribution as Distribution
 from .results._distribution import Tally as Tally
@@ -43,19 +44,19 @@ from .results._estimate import difference as difference
 from .results._run import Run as Run
 from .results._sweep import Sweep as Sweep
 from .results._tails import Tails as Tails
-from .sampling._measure import measure as measure
-from .sampling._metric import Metric as Metric
 from .sampling._sample import sample as sample
 from .sampling._sample import sweep as sweep
-from .solver._advice import advise as advise
-from .solver._inference import complete as complete
-from .solver._inference import deduce as deduce
-from .solver._inference import is_consistent as is_consistent
-from .solver._inference import probabilities as probabilities
 from .solver._names import WorkLimitError as WorkLimitError
-from .solver._outcomes import play as play
-from .solver._outcomes import solvable as solvable
 from .solver._views import reveal as reveal
+from .solver.deducing._inference import complete as complete
+from .solver.deducing._inference import deduce as deduce
+from .solver.deducing._inference import is_consistent as is_consistent
+from .solver.deducing._inference import probabilities as probabilities
+from .solver.deducing._solvable import solvable as solvable
+from .solver.playing._advice import advise as advise
+from .solver.playing._play import play as play
 from .store._files import StoreError as StoreError
+from .store._loading import load as load
+from .store._loading import stored as stored
 
 __version__: str

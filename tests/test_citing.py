@@ -7,9 +7,9 @@ import pytest
 import msresearch as ms
 from msresearch._text import rounded
 from msresearch.cli import main
-from msresearch.reports._verification import verify
 from msresearch.store import _files
 from msresearch.store._catalogue import SHIPPED as DATA
+from msresearch.store._verification import verify
 
 
 def test_the_register_is_complete_and_each_value_lies_in_its_interval():

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import msresearch as ms
-from msresearch.sampling import _measure
+from msresearch.solver.deducing import _solvable
 
 METRICS = ["bbbv", "openings", "islands"]
 
@@ -114,7 +114,7 @@ def test_a_question_without_an_answer_is_refused_in_words(run, question, cause):
 
 
 def test_undecided_boards_are_never_taken_for_a_value(monkeypatch):
-    monkeypatch.setattr(_measure, "solve_boards", lambda b, *_: {"solved": 1 - 2 * b[:, 0, 0]})
+    monkeypatch.setattr(_solvable, "solve_boards", lambda b, *_: {"solved": 1 - 2 * b[:, 0, 0]})
     run = ms.sample("easy", 500, seed=1, metrics=["bbbv", "no_guess"])
     for question in lambda: run.where(no_guess=(None, 0)), lambda: run.ratio("no_guess", "bbbv"):
         with pytest.raises(ValueError, match="undecided"):

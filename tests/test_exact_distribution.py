@@ -10,8 +10,8 @@ from scipy import stats
 import msresearch as ms
 from msresearch.exact import _distribution
 from msresearch.exact._distribution import distribution
-from msresearch.reports._loading import open_job
 from msresearch.store import _files
+from msresearch.store._loading import open_job
 
 
 def counts_of(level, **options):

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 import msresearch as ms
-from msresearch.generation import _filters
+from msresearch.solver.deducing import _solvable
 
 OPENING = {"first_click": "opening", "start": (3, 3)}
 
@@ -78,7 +78,7 @@ def test_an_unreachable_request_says_what_was_tried(level, rules, cause):
 
 
 def test_a_board_past_the_work_limit_is_neither_kept_nor_discarded(monkeypatch):
-    monkeypatch.setattr(_filters, "solve_boards", lambda b, *_: {"solved": np.full(len(b), -1)})
+    monkeypatch.setattr(_solvable, "solve_boards", lambda b, *_: {"solved": np.full(len(b), -1)})
     with pytest.raises(ms.WorkLimitError):
         ms.generate(ms.Ensemble("easy", no_guess="reject", **OPENING), seed=1)
 

@@ -41,6 +41,7 @@ FITS = {
         -0.5,
     ),
     "threshold": (lambda s: ms.fit.threshold(*scaled(s)), 0.4),
+    "threshold at a given nu": (lambda s: ms.fit.threshold(*scaled(s), nu=4 / 3), 0.4),
     "nu": (lambda s: ms.fit.threshold(*scaled(s), level=special.ndtr(0.3)).nu, 4 / 3),
 }
 

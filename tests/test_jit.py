@@ -6,8 +6,8 @@ import sys
 import numba
 import pytest
 
+from msresearch._kernels import cache, pacing, pipeline
 from msresearch._kernels import jit as _jit
-from msresearch._kernels import pacing
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def answer_and_cache_hits(tmp_path):
     package = tmp_path / "msresearch"
     (package / "_kernels").mkdir(parents=True)
     (package / "__init__.py").touch()
-    for module in _jit, pacing:
+    for module in _jit, cache, pacing, pipeline:
         shutil.copy(module.__file__, package / "_kernels")
     imports = "from msresearch._kernels.jit import inline, kernel\n"
     (package / "outer.py").write_text(
@@ -57,6 +57,7 @@ def test_a_damaged_cache_is_compiled_again(answer_and_cache_hits, tmp_path, suff
 
 
 def test_a_kernel_still_runs_if_numbas_private_parts_move(monkeypatch):
+    monkeypatch.setattr(_jit, "cache_class", cache.cache_class.__wrapped__)  # Define it afresh.
     monkeypatch.delattr(numba.core.caching, "IndexDataCacheFile")
     monkeypatch.setattr(numba.core.caching.Cache, "__init__", lambda *_: None)
     assert _jit.kernel(lambda x: x + 1)(1) == 2
@@ -103,6 +104,16 @@ def test_a_long_wait_says_once_that_it_is_compiling(monkeypatch, capsys):
     monkeypatch.setattr(_jit, "_PATIENT_SECONDS", 1e-9)
     for is_watched, notices in (True, 1), (False, 0):
         monkeypatch.setattr(_jit, "is_watched", lambda answer=is_watched: answer)
-        with numba.core.event.install_listener("numba:compile", _jit._Notice()):
+        with numba.core.event.install_listener("numba:compile", _jit._WhileCompiling()):
             assert [numba.njit(function)(1), numba.njit(function)(1.0)] == [2, 2]
         assert capsys.readouterr().err.count("compiling") == notices
+
+
+def test_a_helper_keeps_its_arguments_after_a_kernel_has_dropped_some():
+    code = """if True:
+        import msresearch as ms
+        for way in "reject", "repair":  # Both call the solver, from kernels of the two kinds.
+            ensemble = f"expert first_click=opening start=(3,3) no_guess={way}"
+            print(ms.solvable(ms.generate(ensemble, 5, seed=7), (3, 3)).all())
+    """
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["True"] * 2

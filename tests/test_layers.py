@@ -1,5 +1,8 @@
+"""The shape of the package: a small core, layers that import one way, and a documented face."""
+
 import ast
 import inspect
+import json
 import re
 import subprocess
 import sys
@@ -12,25 +15,109 @@ import msresearch as ms
 PACKAGE = Path(ms.__file__).parent
 
 # A module may import from its own folder and from those before it. "" is the vocabulary.
-LAYERS = ["", "_kernels", "metrics", "solver", "generation", "store", "results", "fit"]
-LAYERS += ["sampling", "exact", "rare", "formats", "plot", "reports", "cli"]
+CORE = ["", "_kernels", "metrics", "generation"]
+COUNTING = ["results", "store", "sampling"]
+EXTENSIONS = ["solver", "fit", "exact", "rare", "formats", "plot", "reports", "cli"]
+LAYERS = CORE + COUNTING + EXTENSIONS
+
+# The only imports against that order. Each is made inside a function, when a user asks for it.
+ON_DEMAND = {
+    "generation/_ensemble.py": {"solver._names"},
+    "generation/_filters.py": {
+        "solver._names",
+        "solver.deducing._repair",
+        "solver.deducing._solvable",
+    },
+}
+HEAVY = {"pandas", "joblib", "matplotlib", "seaborn"}
+MOST_CORE_LINES = 3200
+
 PUBLIC = {
     prefix + name: getattr(module, name)
     for prefix, module in [("", ms), ("exact.", ms.exact), ("fit.", ms.fit), ("plot.", ms.plot)]
     for name in module.__all__
 }
+FUNCTIONS = {name: thing for name, thing in PUBLIC.items() if inspect.isfunction(thing)}
+METHODS = {
+    f"{name}.{key}": method
+    for name, kind in PUBLIC.items()
+    if inspect.isclass(kind)
+    for key, method in inspect.getmembers(kind, inspect.isfunction)
+    if not key.startswith("_") and method.__module__.startswith("msresearch")
+}
 
 
-def rank(name):
-    return LAYERS.index(name) if name in LAYERS else 0
+def rank(module):
+    folder = module.partition(".")[0]
+    return LAYERS.index(folder) if folder in LAYERS else 0
+
+
+def imports_of(nodes):
+    """List the modules of the package that some statements import, without its name."""
+    found = set()
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom) and node.module == "msresearch":
+            found |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and node.module.startswith("msresearch."):
+            found.add(node.module.removeprefix("msresearch."))
+    return found
+
+
+def modules():
+    for path in sorted({*PACKAGE.rglob("*.py")} - {*PACKAGE.glob("__*.py")}):
+        yield path.relative_to(PACKAGE).as_posix(), ast.parse(path.read_text(encoding="utf-8"))
+
+
+def loaded_by(statements):
+    """Run statements in a new process, and give the file of each module that it then has."""
+    files = "{name: getattr(x, '__file__', None) for name, x in list(sys.modules.items())}"
+    code = f"import json, sys, msresearch as ms; {statements}; print(json.dumps({files}))"
+    return json.loads(subprocess.check_output([sys.executable, "-c", code], text=True))
+
+
+def ours(loaded):
+    return {name: Path(file) for name, file in loaded.items() if name.startswith("msresearch")}
 
 
 def test_imports_run_one_way():
-    for path in {*PACKAGE.rglob("*.py")} - {*PACKAGE.glob("__*.py")}:
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("msresearch"):
-                targets = node.module.split(".")[1:2] or [alias.name for alias in node.names]
-                assert max(map(rank, targets)) <= rank(path.parent.name), (path, node.module)
+    for name, tree in modules():
+        own = rank(name.replace("/", "."))
+        assert [each for each in imports_of(tree.body) if rank(each) > own] == [], name
+        against = {each for each in imports_of(ast.walk(tree)) if rank(each) > own}
+        assert against <= ON_DEMAND.get(name, set()), name
+
+
+def test_dealing_and_counting_3bv_load_only_a_small_core():
+    loaded = loaded_by("ms.bbbv(ms.generate('expert first_click=safe', 100, seed=1))")
+    lines = sum(len(path.read_bytes().splitlines()) for path in ours(loaded).values())
+    assert lines <= MOST_CORE_LINES
+    assert max(rank(name.removeprefix("msresearch.")) for name in ours(loaded)) < len(CORE)
+    assert not HEAVY & set(loaded)
+
+
+def test_sampling_the_metrics_of_a_board_loads_no_extension():
+    loaded = loaded_by("ms.sample('expert', 100, seed=1, metrics=['bbbv', 'zini', 'spans'])")
+    assert max(rank(name.removeprefix("msresearch.")) for name in ours(loaded)) < len(
+        CORE + COUNTING
+    )
+
+
+def test_loading_a_run_imports_no_compiler_and_no_workers():
+    assert not {"numba", "matplotlib", "joblib"} & set(loaded_by("ms.load('expert')"))
+
+
+def test_counting_3bv_of_one_board_imports_no_compiler():
+    assert not ({"numba"} | HEAVY) & set(loaded_by("ms.bbbv([[0]])"))
+
+
+def test_the_notebooks_and_their_scripts_use_only_the_public_interface():
+    folder = PACKAGE.parent / "notebooks"
+    sources = {path: path.read_text(encoding="utf-8") for path in folder.rglob("*.py")}
+    for path in folder.glob("*.ipynb"):
+        cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+        sources[path] = "".join("".join(x["source"]) for x in cells if x["cell_type"] == "code")
+    private = re.compile(r"(?:from|import) msresearch\.|\bms(?:\.\w+)*\._(?!_)")
+    assert [path.name for path, source in sources.items() if private.search(source)] == []
 
 
 def test_the_manual_has_every_public_name():
@@ -38,7 +125,7 @@ def test_the_manual_has_every_public_name():
     assert [name for name in PUBLIC if not re.search(rf"`{name}\b", manual)] == []
 
 
-@pytest.mark.parametrize("name", [name for name, x in PUBLIC.items() if inspect.isfunction(x)])
+@pytest.mark.parametrize("name", FUNCTIONS)
 def test_help_gives_each_parameter_and_an_example(name):
     text, signature = inspect.getdoc(PUBLIC[name]), inspect.signature(PUBLIC[name])
     listed = re.findall(r"\w+", " ".join(re.findall(r"^\S.*(?=\n    )", text, re.MULTILINE)))
@@ -46,13 +133,11 @@ def test_help_gives_each_parameter_and_an_example(name):
     assert ">>>" in text and len(str(signature)) < 400
 
 
-def test_loading_a_run_imports_no_compiler_and_no_workers():
-    code = "import sys, msresearch as ms; ms.load('expert'); print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"numba", "matplotlib", "joblib"} & set(loaded)
-
-
-def test_counting_3bv_imports_no_heavy_library():
-    code = "import sys, msresearch as ms; ms.bbbv([[0]]); print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"numba", "pandas", "matplotlib", "joblib"} & set(loaded)
+def test_every_function_and_method_says_what_it_returns():
+    silent = [
+        name
+        for name, function in (FUNCTIONS | METHODS).items()
+        if inspect.signature(function).return_annotation not in (None, "None")
+        and "Returns\n-------" not in inspect.getdoc(function)
+    ]
+    assert silent == []

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import msresearch as ms
-from msresearch.sampling._fingerprint import fingerprint
+from msresearch.metrics._fingerprint import fingerprint
 
 
 def test_a_metric_whose_code_changed_is_not_served_from_the_store(tmp_path, dealt):

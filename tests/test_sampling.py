@@ -12,7 +12,7 @@ import pytest
 from scipy import stats
 
 import msresearch as ms
-from msresearch.sampling import _measure
+from msresearch.solver.deducing import _solvable
 
 METRICS = ["bbbv", "openings", "holes", "cascade"]
 
@@ -124,7 +124,7 @@ def test_undecided_boards_are_counted_and_widen_the_interval(monkeypatch):
     def gives_up_on_a_corner_mine(boards, *_):
         return {"solved": np.where(boards[:, -1, -1], -1, boards[:, 0, 1])}
 
-    monkeypatch.setattr(_measure, "solve_boards", gives_up_on_a_corner_mine)
+    monkeypatch.setattr(_solvable, "solve_boards", gives_up_on_a_corner_mine)
     boards, run = (
         ms.generate("easy", 2000, seed=1),
         ms.sample("easy", 2000, seed=1, metrics="no_guess"),

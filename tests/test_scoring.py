@@ -6,8 +6,9 @@ import pytest
 
 import msresearch as ms
 from msresearch._level import as_level
-from msresearch.reports import _loading, _rarity
+from msresearch.reports import _rarity
 from msresearch.reports._rarity import rarity
+from msresearch.store import _loading
 
 SMALL, LARGE = (naive.from_text(case["board"]) for case in naive.cases("boards")[:2])
 

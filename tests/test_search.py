@@ -8,8 +8,8 @@ import pytest
 
 import msresearch as ms
 from msresearch.cli import main
-from msresearch.solver import _advice, _ceiling
 from msresearch.solver._names import ABLATIONS
+from msresearch.solver.playing import _advice, _ceiling
 
 GOLF = "?????/?1???/?3???/?????"
 

@@ -12,9 +12,10 @@ from msresearch import WorkLimitError, play, solvable
 from msresearch._boards import UNDECIDED
 from msresearch._kernels.seeds import stream_key
 from msresearch.solver import _position
-from msresearch.solver._batch import play_boards, solve_boards
 from msresearch.solver._names import EVEN_BIN, LOGICS, STRATEGIES
-from msresearch.solver._repair import repair_boards
+from msresearch.solver.deducing._repair import repair_boards
+from msresearch.solver.deducing._solvable import solve_boards
+from msresearch.solver.playing._play import play_boards
 
 CORNER = (0, 0)
 KEY = stream_key(1, "repair")

@@ -10,8 +10,8 @@ import msresearch as ms
 from msresearch import tails
 from msresearch.exact._distribution import distribution
 from msresearch.rare import _job, _walk
-from msresearch.reports._loading import open_job
 from msresearch.store import _files
+from msresearch.store._loading import open_job
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

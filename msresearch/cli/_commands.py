@@ -130,7 +130,7 @@ def cite(arguments: argparse.Namespace) -> int:
 
 def verify(arguments: argparse.Namespace) -> int:
     """Check stored runs: every checksum, and a block of each dealt again from its seed."""
-    from msresearch.reports import _verification
+    from msresearch.store import _verification
     from msresearch.store._catalogue import SHIPPED
 
     in_checkout = Path("data/statistics.csv").exists() and Path("msresearch").is_dir()

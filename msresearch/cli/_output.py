@@ -85,9 +85,11 @@ def print_json(rows: Sequence[Row]) -> None:
 
 def print_csv(rows: Sequence[Row]) -> None:
     """Print a table in which a file's name is always text."""
+    if not rows:
+        return
     names = list(dict.fromkeys(name for row in rows for name in row))
     marked = [map((row | {"file": csv_text(row["file"])}).get, names) for row in rows]
-    for cells in [names] * bool(rows) + marked:
+    for cells in [names, *marked]:
         # csv quotes only the line ends of its own terminator, so it is given both and then cut.
         csv.writer(line := io.StringIO(), lineterminator="\r\n").writerow(cells)
         print(line.getvalue()[:-2])

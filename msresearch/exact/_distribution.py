@@ -44,6 +44,11 @@ def distribution(
     n_jobs, store, progress
         As in `sample`. The counts are saved as they come; the same call resumes or loads them.
 
+    Returns
+    -------
+    Distribution
+        Its counts are numbers of layouts, and its estimates are exact.
+
     Examples
     --------
     >>> import msresearch as ms
@@ -66,7 +71,9 @@ class ExactJob(Job[Distribution]):
 
     def __init__(self, level: Level, metric: str) -> None:
         other = None if metric == "bbbv" else metric  # Records and names omit the default.
-        self.name = f"{level}_exact".replace("/", "-") + f"_{other}" * bool(other)
+        self.name = f"{level}_exact".replace("/", "-")
+        if other:
+            self.name += f"_{other}"
         self.identity = {"kind": "exact", "ensemble": str(level), "metric": other}
         self._level, self._metric = level, metric
         self._pieces = [
@@ -119,7 +126,7 @@ class ExactJob(Job[Distribution]):
 
     def result(self) -> Distribution:
         level, file = str(self._level), self.file.name if self.file else ""
-        other = f", metric={self._metric!r}" * (self._metric != "bbbv")
+        other = "" if self._metric == "bbbv" else f", metric={self._metric!r}"
         code = f"ms.exact.distribution({level!r}{other})"
         source = Source(method="exact", ensemble=level, code=code, file=file)
         return Distribution(self._metric, self._totals(), _source=source)

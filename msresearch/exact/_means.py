@@ -35,6 +35,11 @@ def mean_isolated(level: EnsembleLike) -> Fraction:
     level
         A `Level`, a name such as "expert", or WIDTHxHEIGHT/MINES.
 
+    Returns
+    -------
+    fractions.Fraction
+        The mean per board.
+
     Examples
     --------
     >>> import msresearch as ms
@@ -51,6 +56,11 @@ def mean_euler(level: EnsembleLike) -> Fraction:
     ----------
     level
         A `Level`, a name such as "expert", or WIDTHxHEIGHT/MINES.
+
+    Returns
+    -------
+    fractions.Fraction
+        The mean per board.
 
     Examples
     --------
@@ -69,6 +79,11 @@ def mean_clues(level: EnsembleLike) -> list[Fraction]:
     level
         A `Level`, a name such as "expert", or WIDTHxHEIGHT/MINES.
 
+    Returns
+    -------
+    list of fractions.Fraction
+        Nine means, by the number shown.
+
     Examples
     --------
     >>> import msresearch as ms
@@ -81,7 +96,10 @@ def mean_clues(level: EnsembleLike) -> list[Fraction]:
 def lattice_isolated() -> Polynomial:
     """Give isolated cells per cell of the infinite lattice, as a polynomial.
 
-    Call it with a density. Its `coef` are those of the powers of q = 1 - density.
+    Returns
+    -------
+    numpy.polynomial.Polynomial
+        Call it with a density. Its `coef` are those of the powers of q = 1 - density.
 
     Examples
     --------
@@ -95,7 +113,10 @@ def lattice_isolated() -> Polynomial:
 def lattice_euler() -> Polynomial:
     """Give the Euler number per cell of the infinite lattice, as a polynomial.
 
-    Call it with a density. Its `coef` are those of the powers of q = 1 - density.
+    Returns
+    -------
+    numpy.polynomial.Polynomial
+        Call it with a density. Its `coef` are those of the powers of q = 1 - density.
 
     Examples
     --------
@@ -115,6 +136,11 @@ def mean_bbbv(run: Run) -> Estimate:
     ----------
     run
         Of uniform boards with no first-click rule or filter, and with the metric "holes".
+
+    Returns
+    -------
+    Estimate
+        The mean, whose interval is that of the holes.
 
     Examples
     --------

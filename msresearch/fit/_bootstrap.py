@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,15 +17,26 @@ from scipy import special
 from msresearch.results._estimate import Estimate
 from msresearch.results._family import family_text
 from msresearch.results._intervals import TAIL, Floats
+from msresearch.results._points import Points
 from msresearch.results._source import combined
-from msresearch.results._sweep import Points
 
 _RESAMPLES = 400
 _LEAST_P_VALUE = 0.05  # A window fits if chance alone would leave such misses this often.
+_POOR_P_VALUE = 0.001  # Below this, the result says that its curve fits poorly.
 _SAMPLE_CALL = re.compile(r"ms\.sample\((?:[^()]|\([^()]*\))*\)")
 
-# From a window's indices and every y: the fitted numbers, chi-square and its degrees of freedom.
-Model = Callable[[NDArray[np.intp], Floats], tuple[list[float], float, int]]
+Window = NDArray[np.intp]  # The numbers of the points that are fitted.
+
+
+class Solution(NamedTuple):
+    """What a model finds in one window."""
+
+    numbers: list[float]
+    chi_square: float
+    freedom: int
+
+
+Model = Callable[[Window, Floats], Solution]  # It is given a window, and the y of every point.
 
 
 class FitError(ValueError):
@@ -46,13 +57,13 @@ class Fit(Estimate):
     windows
         Each window that was tried, with its value and the p-value of its chi-square.
     nu, level
-        Of a threshold: the exponent ν, and the value of the curves there.
+        Of a threshold: the exponent ν, and the value of the curves there; None if held fixed.
 
     Examples
     --------
     >>> import msresearch as ms
     >>> runs = ms.sweep([f"16x16/{k}" for k in range(16, 40, 2)], 4000, seed=1, metrics="spans")
-    >>> ms.fit.crossing(runs, "spans").window_shift < 0.002
+    >>> ms.fit.crossing(runs.points("spans")).window_shift < 0.002
     True
     """
 
@@ -63,49 +74,87 @@ class Fit(Estimate):
 
 
 def fit(
-    points: Points, model: Model, windows: Mapping[str, Any], call: str, names: Mapping[str, str]
+    points: Points,
+    model: Model,
+    windows: Mapping[str, Window],
+    call: str,
+    names: Mapping[str, str],
+    window_is_chosen: bool = False,
 ) -> Fit:
     """Fit a model in each window, widest first, and bootstrap it in one of them.
 
-    `names` has the words for each of its numbers, by attribute; the first is the result itself.
+    `call` is its code, with {} in place of the points. `names` has the words for each of its
+    numbers: first for "value", the result itself, and then for any attribute such as "nu".
     """
-    fits, failures = {}, []
+    table = _fit_windows(points, model, windows, list(names))
+    chosen = _choose_window(table.p_value)
+    window = windows[table.index[chosen]]
+    values = table.iloc[chosen][list(names)]
+    shifts = (table.iloc[max(chosen - 1, 0) : chosen + 2][list(names)] - values).abs().max()
+    ends = pd.DataFrame(_bootstrap(points, model, window, names["value"]), columns=list(names))
+
+    doubts = []
+    if len(table) == 1 and not window_is_chosen:
+        doubts.append("only one window could be fitted")
+    if table.p_value.iloc[chosen] < _POOR_P_VALUE:
+        doubts.append("the curve fits the points poorly")
+    code = _without_repeats(points.code and call.format(points.code))
+    about = _source_of([points.estimates[at] for at in window], code, doubts)
+
+    def result(number: str, code: str, **parts: Any) -> Fit:
+        value, shift = float(values[number]), float(shifts[number])
+        below, above = np.hypot(ends[number] - value, shift).tolist()
+        own: dict[str, Any] = about | {"name": names[number], "code": code, "window_shift": shift}
+        return Fit(value, value - below, value + above, windows=table, **own, **parts)
+
+    code = about["code"]
+    parts = {name: result(name, code and f"{code}.{name}") for name in names if name != "value"}
+    return result("value", code, **parts)
+
+
+def _fit_windows(
+    points: Points, model: Model, windows: Mapping[str, Window], numbers: list[str]
+) -> pd.DataFrame:
+    """Tabulate the fitted numbers and the p-value of each window that can be fitted."""
+    rows, failures = {}, []
     for label, window in windows.items():
         try:
-            numbers, chi_square, freedom = model(window, points.y)
-            fits[label] = [*numbers, special.chdtrc(freedom, chi_square) if freedom else 1.0]
+            found = model(window, points.y)
         except FitError as error:
             failures.append(error)
-    if not fits:
+            continue
+        p_value = special.chdtrc(found.freedom, found.chi_square) if found.freedom else 1.0
+        rows[label] = [*found.numbers, p_value]
+    if not rows:
         raise failures[0]
-    table = pd.DataFrame(fits, ["value", *list(names)[1:], "p_value"]).T.rename_axis("window")
-    fitting = np.flatnonzero(table.p_value >= _LEAST_P_VALUE)
-    # A test misses a small bias, so go one window further, unless the curve meets each point.
-    chosen = fitting[0] + (table.p_value.iloc[fitting[0]] < 1) if len(fitting) else len(table)
-    chosen = min(chosen, len(table) - 1)
-    window, tried = windows[table.index[chosen]], table.to_numpy()[:, :-1]
-    shifts = np.abs(tried[max(chosen - 1, 0) : chosen + 2] - tried[chosen]).max(axis=0)
-    ends = _bootstrap(points, model, window, names[""]) - tried[chosen]
-
-    used = [points.estimates[at] for at in window]
-    about = combined(used, _without_repeats(points.code and call.format(points.code)))
-    doubts = [about["caveat"], "only one window could be fitted" * (len(table) == 1)]
-    doubts.append("the curve fits the points poorly" * bool(table.p_value.iloc[chosen] < 0.001))
-    about |= {"method": "fitted", "caveat": "; ".join(filter(None, doubts)), "given": ""}
-    about |= {"ensemble": family_text(each.ensemble for each in used), "windows": table}
-    by_boards = {each._streams(): each.n or 0 for each in sorted(used, key=lambda x: x.n or 0)}
-    about["n"] = sum(by_boards.values()) if all(by_boards) else about["n"]  # Each board once.
-    parts: dict[str, Any] = {}
-    for at, (attribute, name) in reversed(list(enumerate(names.items()))):
-        value, shift = float(tried[chosen, at]), float(shifts[at])
-        below, above = np.hypot(ends[:, at], shift).tolist()
-        code = about["code"] and about["code"] + (attribute and f".{attribute}")
-        own: Any = about | {"name": name, "code": code, "window_shift": shift}
-        parts[attribute] = Fit(value, value - below, value + above, **own, **({} if at else parts))
-    return parts[""]
+    return pd.DataFrame(rows, index=[*numbers, "p_value"]).T.rename_axis("window")
 
 
-def _bootstrap(points: Points, model: Model, window: Any, name: str) -> Floats:
+def _choose_window(p_values: pd.Series) -> int:
+    narrowest = len(p_values) - 1
+    fitting = np.flatnonzero(p_values >= _LEAST_P_VALUE)
+    if not len(fitting):
+        return narrowest
+    widest = int(fitting[0])
+    if p_values.iloc[widest] == 1:  # The curve meets each point.
+        return widest
+    return min(widest + 1, narrowest)  # A test misses a small bias, so go one window further.
+
+
+def _source_of(used: list[Estimate], code: str, doubts: list[str]) -> dict[str, Any]:
+    """Say where a fit to these estimates came from."""
+    about = combined(list(used), code)
+    about["method"], about["given"] = "fitted", ""
+    about["caveat"] = "; ".join(doubt for doubt in [about["caveat"], *doubts] if doubt)
+    about["ensemble"] = family_text(each.ensemble for each in used)
+    # Several points may rest on one run. Its boards count once.
+    boards = {each._streams(): each.n or 0 for each in sorted(used, key=lambda each: each.n or 0)}
+    if all(boards):
+        about["n"] = sum(boards.values())
+    return about
+
+
+def _bootstrap(points: Points, model: Model, window: Window, name: str) -> Floats:
     """Redraw the points within their errors, and give the middle 95% of each fitted number."""
     generator = np.random.RandomState(0)  # NumPy keeps this one's draws the same in every version.
     noise = generator.standard_normal((_RESAMPLES // 2, len(points.y)))
@@ -114,8 +163,9 @@ def _bootstrap(points: Points, model: Model, window: Any, name: str) -> Floats:
     found = []
     for tried, y in enumerate(points.y + np.vstack([noise, -noise]) * points.errors, 1):
         with contextlib.suppress(FitError):
-            found.append(model(window, y)[0])
-        if (lost := tried - len(found)) > TAIL * _RESAMPLES:  # Stop now: failing fits are slow.
+            found.append(model(window, y).numbers)
+        lost = tried - len(found)
+        if lost > TAIL * _RESAMPLES:  # Stop now: failing fits are slow.
             raise FitError(
                 f"the points are too noisy to give {name}: {lost} of {tried} redrawn sets have "
                 "none. Sample more boards, or a wider range"

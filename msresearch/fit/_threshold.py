@@ -7,112 +7,218 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import optimize, special
 
-from msresearch._checks import as_float
-from msresearch.fit._bootstrap import Fit, FitError, fit
-from msresearch.fit._curves import fittable
+from msresearch._checks import as_bounds, as_float
+from msresearch.fit._bootstrap import Fit, FitError, Solution, Window, fit
+from msresearch.fit._checking import check_fittable, check_one_curve
 from msresearch.results._estimate import Estimate
 from msresearch.results._intervals import Floats
+from msresearch.results._points import Points, as_points, takes_a_table
 from msresearch.results._sweep import Sweep
 
 _LEAST_SIZES, _LEAST_POINTS = 3, 3
 _DEGREE = 3
+_FIRST_POWER = 0.75  # The search for 1/ν starts from that of percolation.
+_LEAST_POWER, _MOST_POWER = 0.1, 4
 
 
+@takes_a_table
 def threshold(
-    x: Iterable[float] | Sweep,
-    y: Iterable[Estimate] | str,
-    sizes: Iterable[float] | None = None,
+    x: Iterable[float] | Sweep | str = "density",
+    y: Iterable[Estimate] | str = "estimate",
+    sizes: Iterable[float] | str | None = None,
     *,
     level: float | None = None,
     drift: float | None = 1.0,
+    nu: float | None = None,
+    size_range: tuple[float | None, float | None] | None = None,
+    data: pd.DataFrame | None = None,
 ) -> Fit:
     """Find the x at which a share jumps on an infinite board, from its curves at several sizes.
 
     All points are fitted at once by Φ(cubic(u) + b / size ** drift), where Φ is the normal
     distribution function and u = (x - threshold) * size ** (1 / ν). Narrower windows drop the
-    smallest sizes. The result's `nu` and `level` are fits too.
+    smallest sizes.
 
     Parameters
     ----------
-    x, y
-        Numbers, and an independent estimate of a share at each; or a sweep and a metric.
+    data, x, y
+        The points, as in `crossing`. Each y is a share.
     sizes
-        The size of each point, such as the side of its board, which is the default for a sweep.
+        The size of each point, or the column that holds it. For a table or a sweep, the default
+        is the square root of the number of cells.
     level
         The share at the threshold, if theory gives it. Otherwise it is where the curves cross.
     drift
         The power at which the curves of small sizes close in on the limit; None for no such term.
+    nu
+        The exponent ν, if theory gives it. Otherwise it is fitted.
+    size_range
+        The least and the greatest size to fit; either may be None. All of those sizes are fitted,
+        as the one window, so the interval does not cover the choice of window.
+
+    Returns
+    -------
+    Fit
+        The threshold. Its `nu` and `level` are fits too, or None if they were held fixed.
 
     Examples
     --------
     >>> import msresearch as ms
     >>> levels = [f"{side}x{side}/{p}%" for side in (32, 64, 128) for p in (8.5, 9, 9.5, 10, 10.5)]
-    >>> runs = ms.sweep(levels, 3000, seed=1, metrics="spans")
-    >>> print(f"{ms.fit.threshold(runs, 'spans', level=0.5):.3f}")
+    >>> points = ms.sweep(levels, 3000, seed=1, metrics="spans").points("spans")
+    >>> print(f"{ms.fit.threshold(points, level=0.5, nu=4 / 3):.3f}")
     0.096
     """
-    points = fittable(x, y, _LEAST_SIZES * _LEAST_POINTS, sizes=True)
-    if sizes is None and not points.runs:
-        raise TypeError("sizes is needed, with one for each point, unless x is a sweep")
-    sides = [run.ensemble.level.cells**0.5 for run in points.runs] if sizes is None else sizes
-    size = np.array([as_float(each, "a size", 1) for each in sides])
+    points = as_points(x, y, data)
+    size = _sizes_of(points, sizes)
+    if size_range is not None:
+        points, size = _within(size_range, points, size)
+    _check(points, size)
+    model = _Scaling(
+        points,
+        size,
+        level=None if level is None else as_float(level, "level", 1e-6, 1 - 1e-6),
+        drift=None if drift is None else as_float(drift, "drift", 0.1, 4),
+        nu=None if nu is None else as_float(nu, "nu", 1 / _MOST_POWER, 1 / _LEAST_POWER),
+    )
+
+    distinct = np.unique(size)
+    is_chosen = size_range is not None
+    smallest = distinct[:1] if is_chosen else distinct[: len(distinct) - _LEAST_SIZES + 1]
+    windows = {f"sizes from {each:g}": np.flatnonzero(size >= each) for each in smallest}
+    about = f"the threshold of {points.y_name}"
+    names = {"value": about, "nu": f"the exponent nu at {about}", "level": f"the share at {about}"}
+    result = fit(points, model, windows, model.call(is_chosen), names, window_is_chosen=is_chosen)
+
+    held = [name for name in ("nu", "level") if getattr(model, name) is not None]
+    changes: dict[str, Any] = dict.fromkeys(held)
+    return dataclasses.replace(result, **changes)
+
+
+def _sizes_of(points: Points, sizes: Iterable[float] | str | None) -> Floats:
+    if isinstance(sizes, str):
+        sizes = points.column(sizes)
+    elif sizes is None:
+        if points.table is None:
+            raise TypeError("sizes is needed, with one for each point, unless x is a sweep")
+        sizes = (points.column("rows") * points.column("cols")) ** 0.5
+    size = np.array([as_float(each, "a size", 1) for each in sizes])
     if len(size) != len(points.x):
         raise ValueError(f"there are {len(points.x)} points, but {len(size)} sizes")
+    return size
+
+
+def _within(size_range: Any, points: Points, size: Floats) -> tuple[Points, Floats]:
+    if not (isinstance(size_range, tuple | list) and len(size_range) == 2):
+        raise TypeError(f"size_range must be a (low, high) pair, not {size_range!r}")
+    least, most = as_bounds(*size_range)
+    kept = np.flatnonzero((least <= size) & (size <= most))
+    return points.take(kept), size[kept]
+
+
+def _check(points: Points, size: Floats) -> None:
+    distinct, counts = np.unique(size, return_counts=True)
+    for each in distinct:
+        check_one_curve(points.take(np.flatnonzero(size == each)))
+    check_fittable(points, _LEAST_SIZES * _LEAST_POINTS)
     if not ((points.y >= 0) & (points.y <= 1)).all() or not (points.errors > 0).all():
         raise ValueError(f"a threshold is fitted to sampled shares; {points.y_name} is not one")
-    level = None if level is None else as_float(level, "level", 1e-6, 1 - 1e-6)
-    drift = None if drift is None else as_float(drift, "drift", 0.1, 4)
-    distinct, counts = np.unique(size, return_counts=True)
     if len(distinct) < _LEAST_SIZES or counts.min() < _LEAST_POINTS:
         raise FitError(f"a threshold needs {_LEAST_SIZES} sizes, with {_LEAST_POINTS} points each")
 
-    largest = points.x[size == size.max()]
-    middle, span, scale = largest.mean(), np.ptp(largest), size / size.max()
-    noise = points.errors
-    starts: dict[int, Floats] = {}  # Each fit starts from the last one in its window.
 
-    def model(window: Any, values: Floats) -> tuple[list[float], float, int]:
-        at, relative = (points.x[window] - middle) / span, scale[window]
-        observed, errors = values[window], noise[window]
+class _Scaling:
+    """The model: one curve for all sizes, once x is rescaled about the threshold."""
+
+    def __init__(
+        self,
+        points: Points,
+        size: Floats,
+        level: float | None,
+        drift: float | None,
+        nu: float | None,
+    ) -> None:
+        self.points, self.size, self.errors = points, size, points.errors
+        self.level, self.drift, self.nu = level, drift, nu
+        # The search works in units in which the largest size is 1, and its x span 1 about 0.
+        largest = points.x[size == size.max()]
+        self.middle, self.span = largest.mean(), np.ptp(largest)
+        self._last_found: dict[int, Floats] = {}  # Each search starts from the last in its window.
+
+    def __call__(self, window: Window, values: Floats) -> Solution:
+        at = (self.points.x[window] - self.middle) / self.span
+        scale = self.size[window] / self.size.max()
+        observed, errors = values[window], self.errors[window]
 
         def misses(numbers: Floats) -> Floats:
-            centre, power, height, term, *slopes = numbers
-            u = (at - centre) * relative**power
-            height = height if level is None else special.ndtri(level)
-            small = term * (relative.min() / relative) ** drift if drift else 0
-            curve = special.ndtr(np.polyval([*slopes, height], u) + small)
-            # A number that is not in use is held at 0, by a miss of its own.
-            unused = [numbers[2] * (level is not None), term * (drift is None)]
-            return np.append((curve - observed) / errors, unused)
-
-        probits = special.ndtri(np.clip(observed, 0.01, 0.99))
-        line = np.polyfit(at * relative**0.75, probits, 1)
-        first = np.array([0, 0.75, line[1], 0, *[0] * (_DEGREE - 1), line[0]])
-        with np.errstate(all="ignore"):
-            found = optimize.least_squares(
-                misses, starts.get(len(window), first), method="lm", xtol=1e-12, ftol=1e-12
+            return np.append(
+                (self._curve(numbers, at, scale) - observed) / errors, self._idle(numbers)
             )
-        centre, power, height, *_ = starts[len(window)] = found.x
-        if not (found.success and at.min() < centre < at.max() and 0.1 < power < 4):
-            del starts[len(window)]
+
+        start = self._last_found.pop(len(window), None)
+        if start is None:
+            start = self._first_guess(at, scale, observed)
+        with np.errstate(all="ignore"):
+            found = optimize.least_squares(misses, start, method="lm", xtol=1e-12, ftol=1e-12)
+        centre, power, height, *_ = found.x
+        if not (
+            found.success and at.min() < centre < at.max() and _LEAST_POWER < power < _MOST_POWER
+        ):
+            points = self.points
             raise FitError(
                 f"the curves of {points.y_name} do not sharpen about one {points.x_name} from "
                 f"{points.x.min():.4g} to {points.x.max():.4g}, or are too noisy to show it"
             )
-        freedom = len(window) - len(first) + (level is not None) + (drift is None)
-        return (
-            [middle + centre * span, 1 / power, level or special.ndtr(height)],
-            2 * found.cost,
-            freedom,
+        self._last_found[len(window)] = found.x
+        numbers = [
+            self.middle + centre * self.span,
+            self.nu or 1 / power,
+            self.level or special.ndtr(height),
+        ]
+        fitted = len(start) - len(self._idle(start))
+        return Solution(numbers, chi_square=2 * found.cost, freedom=len(window) - fitted)
+
+    def call(self, window_is_chosen: bool) -> str:
+        """Write the call that repeats this fit, with {} in place of its points."""
+        sizes = [int(each) if each.is_integer() else each for each in self.size.tolist()]
+        arguments = ["{}", str(sizes)]
+        if self.level is not None:
+            arguments.append(f"level={self.level!r}")
+        if self.drift != 1:
+            arguments.append(f"drift={self.drift!r}")
+        if self.nu is not None:
+            arguments.append(f"nu={self.nu!r}")
+        if window_is_chosen:
+            arguments.append(f"size_range=({min(sizes)}, {max(sizes)})")
+        return f"ms.fit.threshold({', '.join(arguments)})"
+
+    def _curve(self, numbers: Floats, at: Floats, scale: Floats) -> Floats:
+        centre, power, height, term, *slopes = numbers
+        if self.nu is not None:
+            power = 1 / self.nu
+        if self.level is not None:
+            height = special.ndtri(self.level)
+        correction = 0 if self.drift is None else term * (scale.min() / scale) ** self.drift
+        return special.ndtr(
+            np.polyval([*slopes, height], (at - centre) * scale**power) + correction
         )
 
-    smallest = distinct[: len(distinct) - _LEAST_SIZES + 1]
-    windows = {f"sizes from {each:g}": np.flatnonzero(size >= each) for each in smallest}
-    options = [f"{[int(x) if x.is_integer() else x for x in size.tolist()]}"] * (sizes is not None)
-    options += [f"level={level!r}"] * (level is not None) + [f"drift={drift!r}"] * (drift != 1)
-    about = f"the threshold of {points.y_name}"
-    names = {"": about, "nu": f"the exponent nu at {about}", "level": f"the share at {about}"}
-    result = fit(points, model, windows, f"ms.fit.threshold({', '.join(['{}', *options])})", names)
-    return result if level is None else dataclasses.replace(result, level=None)
+    def _idle(self, numbers: Floats) -> list[float]:
+        """Give each number that is not in use a miss of its own, which holds it still."""
+        _, power, height, term, *_ = numbers
+        idle = []
+        if self.level is not None:
+            idle.append(height)
+        if self.drift is None:
+            idle.append(term)
+        if self.nu is not None:
+            idle.append(power - _FIRST_POWER)
+        return idle
+
+    def _first_guess(self, at: Floats, scale: Floats, observed: Floats) -> Floats:
+        probits = special.ndtri(np.clip(observed, 0.01, 0.99))
+        slope, height = np.polyfit(at * scale**_FIRST_POWER, probits, 1)
+        return np.array([0, _FIRST_POWER, height, 0, *np.zeros(_DEGREE - 1), slope])

@@ -12,7 +12,7 @@ from msresearch._kernels.packed import Packed, chunks, pack, unpack
 from msresearch._kernels.seeds import MAX_INDEX, as_seed, stream_key
 from msresearch._level import Level
 from msresearch.generation._ensemble import Ensemble, EnsembleLike, as_ensemble
-from msresearch.generation._filters import deal_filtered, is_filtered, place
+from msresearch.generation._placing import place
 
 
 def generate(
@@ -57,7 +57,9 @@ def generate(
 def deal(ensemble: Ensemble, seed: int, first: int, stop: int) -> tuple[Packed, Integers]:
     """Deal a range of indices. Return the boards, and the attempts that each took."""
     indices = np.arange(first, stop)
-    if is_filtered(ensemble):
+    if ensemble._is_filtered:
+        from msresearch.generation._filters import deal_filtered
+
         boards, attempts = deal_filtered(ensemble, seed, indices)
         return pack(boards), attempts
     attempts = np.ones_like(indices)

@@ -14,7 +14,7 @@ from msresearch._boards import Cell, as_cell
 from msresearch._checks import as_choice, as_int
 from msresearch._level import Level, LevelLike, as_level
 from msresearch._naming import NoCode, function_code
-from msresearch.generation._first_click import FIRST_CLICKS, check_room
+from msresearch.generation._first_click import FIRST_CLICKS, MOST_SHOWN, check_room
 from msresearch.generation._placements import (
     Custom,
     Independent,
@@ -23,7 +23,6 @@ from msresearch.generation._placements import (
     Uniform,
     dealer_not_stored,
 )
-from msresearch.solver._names import LOGICS
 
 _NO_GUESS = ("reject", "repair")
 
@@ -83,7 +82,7 @@ class Ensemble:
         logic: str = "full",
         bbbv_range: Range | None = None,
     ) -> None:
-        level, logic = as_level(level), as_choice(logic, "logic", LOGICS)
+        level, logic = as_level(level), _as_logic(logic)
         if not isinstance(placement, Placement):
             raise TypeError(f"placement must be one such as ms.Uniform(), not {placement!r}")
         self.__dict__.update(
@@ -108,6 +107,16 @@ class Ensemble:
             raise ValueError("no_guess='repair' moves mines, which breaks symmetry; use 'reject'")
         if no_guess == "repair" and isinstance(placement, Independent):
             _warn_if_repair_enters(placement.patch, self.first_click)
+
+    @property
+    def _is_filtered(self) -> bool:
+        """Whether an attempt at a board can fail, so that it is dealt again."""
+        return bool(self.no_guess or self.bbbv_range or self._filters_start)
+
+    @property
+    def _filters_start(self) -> bool:
+        """Whether the first-click rule is met by dealing again."""
+        return self.first_click in MOST_SHOWN and self.first_click not in self.placement._meets
 
     def _rules(self) -> dict[str, Any]:
         return {
@@ -134,6 +143,14 @@ class Ensemble:
     def __repr__(self) -> str:
         rules = (f"{name}={value!r}" for name, value in self._rules().items())
         return f"Ensemble({', '.join([repr(str(self.level)), *rules])})"
+
+
+def _as_logic(logic: str) -> str:
+    if logic == "full":
+        return "full"
+    from msresearch.solver._names import LOGICS
+
+    return as_choice(logic, "logic", LOGICS)
 
 
 def _warn_if_repair_enters(patch: int, first_click: str) -> None:
@@ -212,4 +229,6 @@ def read_rule(name: str, text: str) -> Any:
     except (SyntaxError, ValueError):
         raise ValueError(f"cannot read {text!r} as the {name}") from None
     placement = placements[as_choice(kind.lower(), "placement", placements)]
-    return placement(*[dealer_not_stored] * (placement is Custom), **keywords)
+    if placement is Custom:
+        return Custom(dealer_not_stored, **keywords)
+    return placement(**keywords)

@@ -1,23 +1,19 @@
 """Filters: a board is the first of its attempts that passes them all.
 
 Limits count attempts, never seconds, so whether a board can be dealt is the same everywhere.
+Only `no_guess` needs the solver, which is imported then.
 """
 
 import numpy as np
 
 from msresearch._boards import UNDECIDED, Boards, Integers
-from msresearch._kernels.bits import Words
-from msresearch._kernels.jit import filling_kernel
-from msresearch._kernels.lanes import any_set, load, store
 from msresearch._kernels.packed import Packed, pack, pick
 from msresearch._kernels.seeds import stream_key
 from msresearch.generation._ensemble import Ensemble
-from msresearch.generation._first_click import MOST_SHOWN_BY_LOW, neighbours
+from msresearch.generation._first_click import MOST_SHOWN, neighbours
 from msresearch.generation._placements import Symmetric
+from msresearch.generation._placing import place
 from msresearch.metrics._census import census
-from msresearch.solver._batch import solve_boards
-from msresearch.solver._names import WorkLimitError
-from msresearch.solver._repair import repair_boards
 
 # What one board may cost before its request counts as unreachable: a few seconds of each step,
 # in cells. Small boards are charged as if they had _LEAST_CELLS.
@@ -30,46 +26,11 @@ _LEAST_TRIES = 3
 _LARGE_CELLS, _LARGE_COST = 1024, 8  # A large board can have many holes, which are slow to count.
 
 _ROUND_CELLS = 2**23
-_MOST_SHOWN = {"safe": 8, "low": MOST_SHOWN_BY_LOW, "opening": 0}  # At a safe start, by rule.
 
 # What became of an attempt, unless it is UNDECIDED. _FAILED never reached the solver, and a repair
 # that works but leaves the 3BV out of range is charged less than one that is given up.
 _FAILED, _UNSOLVED, _REPAIRED_IN_VAIN, _PASSED = range(4)
 _SOLVER_COST = np.array([0, 8, 1, 0])
-
-
-def place(ensemble: Ensemble, key: Words, indices: Integers, attempts: Integers) -> Packed:
-    """Deal one attempt at each board, before any filter."""
-    draws = key, indices, attempts
-    packed = ensemble.placement._deal(ensemble.level, ensemble.first_click, ensemble.start, draws)
-    if ensemble.first_click == "windows":
-        _move_as_windows_does(packed.words, ensemble.start[0] * packed.cols + ensemble.start[1])
-    return packed
-
-
-@filling_kernel
-def _move_as_windows_does(words: Words, start: int) -> None:
-    """Move a mine under the start to the first free cell in reading order."""
-    for group in range(len(words)):
-        mines = words[group]
-        carry = under = load(mines, start >> 6) >> (start & 63) & 1
-        for w in range(len(mines)):
-            cells = load(mines, w)
-            store(mines, w, cells | (cells + carry))  # Adding 1 carries up to the lowest free cell.
-            carry = (cells & ~(cells + carry)) >> 63
-            if not any_set(carry):
-                break
-        store(mines, start >> 6, load(mines, start >> 6) ^ under << (start & 63))
-
-
-def is_filtered(ensemble: Ensemble) -> bool:
-    """Tell whether an attempt can fail."""
-    return bool(ensemble.no_guess or ensemble.bbbv_range or _filters_start(ensemble))
-
-
-def _filters_start(ensemble: Ensemble) -> bool:
-    """Tell whether the first-click rule is met by dealing again."""
-    return ensemble.first_click in _MOST_SHOWN.keys() - ensemble.placement._meets
 
 
 def deal_filtered(ensemble: Ensemble, seed: int, indices: Integers) -> tuple[Boards, Integers]:
@@ -136,12 +97,14 @@ def _try(
     kept = np.arange(packed.n) if repairs else np.flatnonzero(_in_range(ensemble, packed))
     boards = pick(packed, kept)
     beside = neighbours(ensemble.level, ensemble.start)
-    if _filters_start(ensemble):
+    if ensemble._filters_start:
         shown = boards.reshape(-1, ensemble.level.cells)[:, beside].sum(axis=1)
-        fits = (shown <= _MOST_SHOWN[ensemble.first_click]) & ~boards[:, *ensemble.start]
+        fits = (shown <= MOST_SHOWN[ensemble.first_click]) & ~boards[:, *ensemble.start]
         kept, boards = kept[fits], boards[fits]
     verdicts = np.full(packed.n, _FAILED)
     if repairs:
+        from msresearch.solver.deducing._repair import repair_boards
+
         fixed = np.zeros(ensemble.level.shape, bool)
         fixed[ensemble.start], fixed.flat[beside] = True, ensemble.first_click in ("low", "opening")
         draws = stream_key(seed, f"repair {ensemble}"), indices[kept], attempts[kept]
@@ -149,6 +112,8 @@ def _try(
         fits = _in_range(ensemble, pack(boards))
         verdicts[kept] = np.select([~solved, ~fits], [_UNSOLVED, _REPAIRED_IN_VAIN], _PASSED)
     elif ensemble.no_guess:
+        from msresearch.solver.deducing._solvable import solve_boards
+
         answer = solve_boards(boards, ensemble.start, ensemble.logic)["solved"]
         verdicts[kept] = np.select([answer == 0, answer == 1], [_UNSOLVED, _PASSED], UNDECIDED)
     else:
@@ -171,6 +136,8 @@ def _bounds(ensemble: Ensemble) -> tuple[int, int]:
 def _give_up(ensemble: Ensemble, seed: int, index: int, tried: int, undecided: bool) -> ValueError:
     board = f"board {index} of {ensemble} (seed {seed})"
     if undecided:
+        from msresearch.solver._names import WorkLimitError
+
         return WorkLimitError(
             f"attempt {tried:,} at {board} passed the solver's work limit, so it can be neither "
             "kept nor discarded; use a smaller board or a weaker logic"
@@ -184,8 +151,8 @@ def _give_up(ensemble: Ensemble, seed: int, index: int, tried: int, undecided: b
         wanted.append(f"{done} solvable without a guess from {ensemble.start}")
         may_repair = ensemble.no_guess == "reject" and not isinstance(ensemble.placement, Symmetric)
         advice.append("no_guess='repair'" if may_repair else "fewer mines")
-    if _filters_start(ensemble):
-        wanted.append(f"showed at most {_MOST_SHOWN[ensemble.first_click]} at a safe start")
+    if ensemble._filters_start:
+        wanted.append(f"showed at most {MOST_SHOWN[ensemble.first_click]} at a safe start")
         advice.append("first_click='opening'" if ensemble.placement._meets else "another start")
     return ValueError(
         f"gave up on {board}: none of {tried:,} attempts {' and '.join(wanted)}. "

@@ -7,6 +7,7 @@ from msresearch._level import Level
 
 FIRST_CLICKS = ("none", "safe", "low", "opening", "windows")
 MOST_SHOWN_BY_LOW = 2
+MOST_SHOWN = {"safe": 8, "low": MOST_SHOWN_BY_LOW, "opening": 0}  # At a safe start, by rule.
 
 
 def neighbours(level: Level, cell: Cell) -> list[int]:

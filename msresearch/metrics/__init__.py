@@ -1,1 +1,1 @@
-"""Functions of a board."""
+"""Functions of a board: 3BV and the other counts, and the metrics that ask for them by name."""

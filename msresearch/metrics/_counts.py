@@ -53,6 +53,11 @@ def openings(boards: ArrayLike) -> Counts:
     boards
         One board (rows, cols) or a batch (..., rows, cols), 1 or true on mines.
 
+    Returns
+    -------
+    int or numpy.ndarray
+        An int for one board; for a batch, an array with one per board.
+
     Examples
     --------
     >>> import msresearch as ms
@@ -69,6 +74,11 @@ def isolated(boards: ArrayLike) -> Counts:
     ----------
     boards
         One board (rows, cols) or a batch (..., rows, cols), 1 or true on mines.
+
+    Returns
+    -------
+    int or numpy.ndarray
+        An int for one board; for a batch, an array with one per board.
 
     Examples
     --------
@@ -87,6 +97,11 @@ def islands(boards: ArrayLike) -> Counts:
     boards
         One board (rows, cols) or a batch (..., rows, cols), 1 or true on mines.
 
+    Returns
+    -------
+    int or numpy.ndarray
+        An int for one board; for a batch, an array with one per board.
+
     Examples
     --------
     >>> import msresearch as ms
@@ -103,6 +118,11 @@ def opening_sizes(board: ArrayLike) -> Integers:
     ----------
     board
         One board (rows, cols), 1 or true on mines.
+
+    Returns
+    -------
+    numpy.ndarray
+        One integer per opening.
 
     Examples
     --------
@@ -123,6 +143,11 @@ def clicks(board: ArrayLike) -> Boards:
     board
         One board (rows, cols), 1 or true on mines.
 
+    Returns
+    -------
+    numpy.ndarray
+        A mask of the same shape as the boards, true on the cells to click.
+
     Examples
     --------
     >>> import msresearch as ms
@@ -142,6 +167,11 @@ def clues(boards: ArrayLike) -> NDArray[np.int8]:
     ----------
     boards
         One board (rows, cols) or a batch (..., rows, cols), 1 or true on mines.
+
+    Returns
+    -------
+    numpy.ndarray
+        Integers of the same shape as the boards.
 
     Examples
     --------
@@ -182,20 +212,35 @@ def _count(name: str, boards: ArrayLike) -> Counts:
 
 def _count_one(name: str, board: Boards) -> int:
     """Count on Python's own integers, with one bit per cell and a spare bit after each row."""
-    row, planes = board.shape[1] + 1, np.zeros((2, len(board), board.shape[1] + 1), bool)
-    planes[0, :, :-1], planes[1, :, :-1] = board, ~board
-    mines, safe = (int.from_bytes(np.packbits(x, bitorder="little"), "little") for x in planes)
+    row = board.shape[1] + 1
+    mines, safe = _as_bits(board), _as_bits(~board)
 
     def spread(cells: int) -> int:
         wide = cells | cells << 1 | cells >> 1
         return wide | wide << row | wide >> row
 
+    def count_groups(cells: int) -> int:
+        groups = 0
+        while cells:
+            group = cells & -cells  # It starts from the lowest cell, and grows while it can.
+            while (grown := spread(group) & cells) != group:
+                group = grown
+            groups += 1
+            cells ^= group
+        return groups
+
     zeros = safe & ~spread(mines)
     isolated = safe & ~spread(zeros)
-    groups, left = 0, {"islands": isolated, "isolated": 0}.get(name, zeros)
-    while left:
-        group = left & -left
-        while (grown := spread(group) & left) != group:
-            group = grown
-        groups, left = groups + 1, left ^ group
-    return groups + isolated.bit_count() * (name in ("bbbv", "isolated"))
+    if name == "isolated":
+        return isolated.bit_count()
+    if name == "islands":
+        return count_groups(isolated)
+    if name == "openings":
+        return count_groups(zeros)
+    return count_groups(zeros) + isolated.bit_count()
+
+
+def _as_bits(cells: Boards) -> int:
+    padded = np.zeros((cells.shape[0], cells.shape[1] + 1), bool)
+    padded[:, :-1] = cells
+    return int.from_bytes(np.packbits(padded, bitorder="little").tobytes(), "little")

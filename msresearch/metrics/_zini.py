@@ -54,6 +54,11 @@ def zini(boards: ArrayLike) -> Counts:
     boards
         One board (rows, cols) or a batch (..., rows, cols), 1 or true on mines.
 
+    Returns
+    -------
+    int or numpy.ndarray
+        An int for one board; for a batch, an array with one per board.
+
     Examples
     --------
     >>> import msresearch as ms

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.cbook import normalize_kwargs
@@ -18,9 +19,11 @@ from msresearch._level import BEGINNER, EXPERT, INTERMEDIATE, RANKED_BEGINNER
 from msresearch.generation._ensemble import EnsembleLike, as_ensemble
 from msresearch.results import _estimate
 from msresearch.results._estimate import Estimate
+from msresearch.results._family import curve_of
+from msresearch.results._points import Points, as_points, takes_a_table
 from msresearch.results._run import Run
 from msresearch.results._shares import Shares
-from msresearch.results._sweep import Sweep, as_points
+from msresearch.results._sweep import Sweep
 
 _PALETTE = sns.color_palette("colorblind").as_hex()
 _GRID_COLORS = {
@@ -45,6 +48,11 @@ def color(level: EnsembleLike) -> str:
     level
         A level or an ensemble.
 
+    Returns
+    -------
+    str
+        The colour, as a hex code.
+
     Examples
     --------
     >>> import msresearch as ms
@@ -68,6 +76,11 @@ def distribution(
     ax, **style
         The axes, and for the line such as `color` and `label`. Several on one `ax` get a legend.
 
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The new line keeps its numbers in `points`, as in `estimates`.
+
     Examples
     --------
     >>> import msresearch as ms
@@ -84,6 +97,7 @@ def distribution(
     y = table.probability if log else table.probability.fillna(0)
     label = ", ".join(filter(None, [shares.ensemble, shares.source.given]))
     line = _line(ax, table.index, y, shares.ensemble, {"label": label, **look}, style)
+    _keep_numbers(line, table.low, table.high, shares.source.file)
     shade = {"color": line.get_color(), "alpha": 0.3}
     if log:  # One bar per value, since in the tails a value may have no neighbour.
         ax.vlines(table.index, table.low, table.high, linewidth=2, **shade)
@@ -118,6 +132,11 @@ def difference(
     ax
         The upper and the lower axes, which are also returned.
 
+    Returns
+    -------
+    sequence of matplotlib.axes.Axes
+        The upper and the lower axes.
+
     Examples
     --------
     >>> import msresearch as ms
@@ -132,20 +151,7 @@ def difference(
     for each, label in zip(pair, labels or ["", ""], strict=True):
         label = label or (_axis_name(each.name) if pair[0].name != pair[1].name else "")
         distribution(each, log=log, ax=ax[0], **({"label": label} if label else {}))
-    values = pair[0].to_frame().index.union(pair[1].to_frame().index)
-    shares = {}
-    for value in values:
-        with contextlib.suppress(ValueError):  # The end bins of far tails cannot be compared.
-            shares[value] = [each.probability(value, value) for each in pair]
-    gaps = [first.value - second.value for first, second in shares.values()]
-    ax[1].axhline(0, color=_OTHER_COLOR, linewidth=0.6)
-    ax[1].plot(list(shares), gaps, color=_INK, drawstyle="steps-mid", linewidth=1)
-    try:
-        ends = [((gap := _estimate.difference(*each)).low, gap.high) for each in shares.values()]
-        low, high = np.transpose(ends)
-        ax[1].fill_between(list(shares), low, high, step="mid", **_SHADE, color=_INK)
-    except ValueError:
-        ax[1].set_title("the same boards, so no interval is drawn", fontsize="small")
+    _draw_gaps(ax[1], *pair)
     ax[1].set_xlabel(
         ax[0].get_xlabel() if pair[0].name == pair[1].name else "value", parse_math=False
     )
@@ -154,11 +160,15 @@ def difference(
     return ax
 
 
+@takes_a_table
 def estimates(
-    x: Iterable[Any],
-    y: Iterable[Estimate],
+    x: Iterable[Any] | str = "density",
+    y: Iterable[Estimate] | str = "estimate",
     *,
     band: bool = False,
+    hue: str | None = None,
+    palette: Any = None,
+    data: pd.DataFrame | None = None,
     ax: Axes | None = None,
     **style: Any,
 ) -> Axes:
@@ -166,35 +176,45 @@ def estimates(
 
     Parameters
     ----------
+    data
+        A table of points, from `Sweep.points`. It may also come first: `estimates(points)`.
     x, y
-        Numbers or names, and an estimate for each.
+        Two of its columns. Without a table: numbers or names, and an estimate for each.
     band
         Whether to shade the intervals along the line, rather than draw one bar each.
+    hue, palette
+        A column with one line for each of its values; and a seaborn palette, or a dict from those
+        values to colours. Without `hue`, a table gets one line per grid and way of dealing.
     ax, **style
-        The axes, and for the line such as `color` and `label`. Several on one `ax` get a legend.
+        The axes, and for the lines such as `color` and `label`. Several on one `ax` get a legend.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        Each new line keeps its numbers in `points`: x, y, low, high and the stored files, data.
 
     Examples
     --------
     >>> import msresearch as ms
-    >>> runs = ms.sweep(["9x9/10", "18x9/20", "36x9/40"], 1000, seed=1)
-    >>> ms.plot.estimates([9, 18, 36], runs.means("bbbv")).get_ylabel()
+    >>> points = ms.sweep(["9x9/10", "18x9/20", "36x9/40"], 1000, seed=1).points("bbbv")
+    >>> ms.plot.estimates(points, x="cols").get_ylabel()
     'the mean of bbbv'
     """
-    places = list(x)
-    named = any(isinstance(each, str) for each in places)
-    points = as_points(range(len(places)) if named else places, y)
-    ax, ensembles = _axes(ax), {each.ensemble.partition("/")[0] for each in points.estimates}
-    look = {"marker": "." if band else "o", "markersize": 4, "linestyle": "" if named else "-"}
-    own = points.estimates[0].ensemble if len(ensembles) == 1 else ""
-    line = _line(ax, points.x, points.y, own, look, style)
-    ends = np.reshape([(each.low, each.high) for each in points.estimates], (-1, 2)).T
-    if band:
-        ax.fill_between(points.x, *ends, color=line.get_color(), **_SHADE)
-    else:
-        ax.vlines(points.x, *ends, color=line.get_color(), linewidth=1.2)
-    if named:
-        ax.set_xticks(points.x, map(str, places), parse_math=False)
-    if not ax.get_ylabel() and len(names := {each.name for each in points.estimates}) == 1:
+    points = as_points(x, y, data, may_be_named=True)
+    lines = _lines_of(points, hue)
+    colors = _colors_of(list(lines), palette)
+    ax = _axes(ax)
+    for (key, line), line_color in zip(lines.items(), colors, strict=True):
+        own = {} if key is None else {"label": str(key)}
+        if line_color is not None:
+            own["color"] = line_color
+        _draw_points(ax, line, band, own | normalize_kwargs(style, Line2D))
+    if points.labels:
+        ax.set_xticks(range(len(points.labels)), points.labels, parse_math=False)
+    if points.table is not None and not ax.get_xlabel():
+        ax.set_xlabel(_axis_name(points.x_name), parse_math=False)
+    names = {each.name for each in points.estimates}
+    if len(names) == 1 and not ax.get_ylabel():
         ax.set_ylabel(names.pop(), parse_math=False)
     return _with_legend(ax)
 
@@ -209,6 +229,10 @@ def curve(runs: Sweep, metric: str, *, ax: Axes | None = None, **style: Any) -> 
     ax, **style
         The axes, and for the lines such as `color` and `label`.
 
+    Returns
+    -------
+    matplotlib.axes.Axes
+
     Examples
     --------
     >>> import msresearch as ms
@@ -218,17 +242,80 @@ def curve(runs: Sweep, metric: str, *, ax: Axes | None = None, **style: Any) -> 
     """
     if not isinstance(runs, Sweep):
         raise TypeError(f"expected the result of ms.sweep, not {type(runs).__name__}")
-    grids: dict[str, list[Run]] = {}
-    for run in sorted(runs, key=lambda run: (run.ensemble.level.cells, run.ensemble.level.mines)):
-        label = str(run.ensemble).replace(f"/{run.ensemble.level.mines}", "", 1)
-        grids.setdefault(label, []).append(run)
-    curves = {label: as_points(Sweep(same), metric) for label, same in grids.items()}
-    ax = _axes(ax)
-    for label, points in curves.items():
-        estimates(points.x, points.estimates, band=True, ax=ax, **{"label": label, **style})
+    points = runs.points(metric)
+    points["cells"] = points.rows * points.cols
+    points["grid"] = points.ensemble.map(curve_of)
+    ax = estimates(points.sort_values(["cells", "mines"]), hue="grid", band=True, ax=ax, **style)
     ax.set_xlabel("mine density")
     ax.set_ylabel(f"mean {_axis_name(metric)}", parse_math=False)
     return ax
+
+
+def _draw_gaps(ax: Axes, a: Shares, b: Shares) -> None:
+    """Draw the share of `a` less that of `b`, at each value."""
+    shares = {}
+    for value in a.to_frame().index.union(b.to_frame().index):
+        with contextlib.suppress(ValueError):  # The end bins of far tails cannot be compared.
+            shares[value] = a.probability(value, value), b.probability(value, value)
+    ax.axhline(0, color=_OTHER_COLOR, linewidth=0.6)
+    heights = [first.value - second.value for first, second in shares.values()]
+    (line,) = ax.plot(list(shares), heights, color=_INK, drawstyle="steps-mid", linewidth=1)
+    try:
+        gaps = [_estimate.difference(*each) for each in shares.values()]
+    except ValueError:
+        ax.set_title("the same boards, so no interval is drawn", fontsize="small")
+        return
+    low, high = [gap.low for gap in gaps], [gap.high for gap in gaps]
+    ax.fill_between(list(shares), low, high, step="mid", **_SHADE, color=_INK)
+    _keep_numbers(line, low, high, [gap.file for gap in gaps])
+
+
+def _lines_of(points: Points, hue: str | None) -> dict[Any, Points]:
+    """Split a table into lines, each in the order of x. Two lists are one line, as they are."""
+    if hue is not None:
+        keys = points.column(hue).tolist()
+    elif points.table is None:
+        return {None: points}
+    else:
+        keys = [curve_of(each.ensemble) for each in points.estimates]
+        is_study_of_grids = len(set(keys)) == len(keys) == len(set(points.x))
+        if len(set(keys)) == 1 or is_study_of_grids:
+            keys = [None] * len(keys)
+    places: dict[Any, list[int]] = {key: [] for key in keys}
+    for at in np.argsort(points.x, kind="stable"):
+        places[keys[at]].append(int(at))
+    return {key: points.take(each) for key, each in places.items()}
+
+
+def _colors_of(keys: list[Any], palette: Any) -> list[Any]:
+    if palette is None:
+        return [None] * len(keys)
+    if not isinstance(palette, Mapping):
+        return list(sns.color_palette(palette, len(keys)))
+    if missing := [key for key in keys if key not in palette]:
+        raise ValueError(f"the palette has no colour for {', '.join(map(repr, missing))}")
+    return [palette[key] for key in keys]
+
+
+def _draw_points(ax: Axes, points: Points, band: bool, style: Style) -> None:
+    grids = {each.ensemble.partition("/")[0] for each in points.estimates}
+    ensemble = points.estimates[0].ensemble if len(grids) == 1 else ""
+    look = {"marker": "." if band else "o", "markersize": 4}
+    look["linestyle"] = "" if points.labels else "-"
+    line = _line(ax, points.x, points.y, ensemble, look, style)
+    low, high = ([getattr(each, end) for each in points.estimates] for end in ("low", "high"))
+    if band:
+        ax.fill_between(points.x, low, high, color=line.get_color(), **_SHADE)
+    else:
+        ax.vlines(points.x, low, high, color=line.get_color(), linewidth=1.2)
+    _keep_numbers(line, low, high, [each.file for each in points.estimates])
+
+
+def _keep_numbers(line: Any, low: Any, high: Any, files: str | list[str]) -> None:
+    """Leave with a line the numbers that it shows, so that a figure can be traced to its runs."""
+    x, y = line.get_xydata().T
+    ends = {"low": np.asarray(low, float), "high": np.asarray(high, float)}
+    line.points = pd.DataFrame({"x": x, "y": y, **ends, "data": files})
 
 
 def _as_shares(given: Any) -> Shares:
@@ -263,4 +350,4 @@ def _line(ax: Axes, x: Any, y: Any, ensemble: str, look: Style, style: Style) ->
 
 
 def _axis_name(metric: str) -> str:
-    return {"bbbv": "3BV", "zini": "ZiNi"}.get(metric, metric)
+    return {"bbbv": "3BV", "zini": "ZiNi", "density": "mine density"}.get(metric, metric)

@@ -19,8 +19,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from msresearch._boards import COVERED, MINE, Boards, Cell, as_board, as_cell
 from msresearch.metrics import _counts
-from msresearch.solver._inference import probabilities
-from msresearch.solver._views import as_view
 
 _MOST_LETTERED_CELLS = 64 * 64
 _LONGEST_INCHES = 10.0
@@ -52,6 +50,11 @@ def board(
         Plain text; by default the level and its 3BV.
     ax
         The axes to draw on; by default new ones.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
 
     Examples
     --------
@@ -100,11 +103,19 @@ def view(
     ax
         The axes to draw on; by default new ones.
 
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
     Examples
     --------
     >>> import msresearch as ms
     >>> ax = ms.plot.view(ms.parse_view("?1?1????"), 2)
     """
+    from msresearch.solver._views import as_view  # The other pictures need no solver.
+    from msresearch.solver.deducing._inference import probabilities
+
     seen = as_view(view)
     covered = seen == COVERED
     colors = np.where(covered[..., None], to_rgb(_COVERED_COLOR), to_rgb(_OPEN_COLOR))

@@ -38,7 +38,9 @@ class Plan(NamedTuple):
     def key(self, purpose: str) -> Words:
         """Key the random stream of one phase."""
         words = f"tails|{self.level}|{self.low}|{self.high}|{purpose}"
-        return stream_key(self.seed, words + f"|{self.metric}" * (self.metric != "bbbv"))
+        if self.metric != "bbbv":
+            words += f"|{self.metric}"
+        return stream_key(self.seed, words)
 
 
 class Weights(NamedTuple):

@@ -58,6 +58,11 @@ def tails(
     RuntimeWarning
         If the chains have not mixed.
 
+    Returns
+    -------
+    Tails
+        It answers the same questions as a `Distribution`.
+
     Examples
     --------
     >>> import msresearch as ms

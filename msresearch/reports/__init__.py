@@ -1,1 +1,1 @@
-"""Answers for people, from stored results."""
+"""Answers for people: scores of their boards, and citations."""

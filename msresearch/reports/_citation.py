@@ -1,4 +1,4 @@
-"""The register of statistics, and its numbers as text to cite."""
+"""A registered statistic, or any result, as text to cite."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ import pandas as pd
 from msresearch import __version__
 from msresearch._checks import as_choice
 from msresearch._text import rounded
+from msresearch.reports._register import statistics
 from msresearch.results._estimate import Estimate
 from msresearch.results._latex import latex_number, latex_text
 from msresearch.results._source import Source
@@ -20,27 +21,6 @@ STYLES = ("sentence", "latex", "bibtex")
 
 _YEAR = 2026
 _LONGEST_CODE = 500  # A fit names every run that it rests on, which would bury the sentence.
-
-
-def statistics() -> pd.DataFrame:
-    """List every headline number of the notebooks, by id: the register.
-
-    The columns are value, low and high (its 95% interval), n, seed, ensemble, method, notebook,
-    data (the stored files, joined by ";"), description, and code (which computes it again).
-
-    Examples
-    --------
-    >>> import msresearch as ms
-    >>> print(*ms.statistics().loc["expert.bbbv.mean", ["value", "n", "method"]])
-    173.574... 1000000000 sampled
-    """
-    stored = _files.load(SHIPPED / "statistics.json")
-    if stored is None:
-        raise FileNotFoundError(f"the register is missing from {SHIPPED}: make reproduce")
-    table = stored.tables[""].set_index("id")
-    for column in "n", "seed":
-        table[column] = pd.array([int(x) if x != "" else None for x in table[column]], "Int64")
-    return table
 
 
 def cite(id: Any, style: str = "sentence") -> str:

@@ -5,11 +5,11 @@ import math
 from typing import Any
 
 from msresearch._level import Level
-from msresearch.reports._loading import load, stored
 from msresearch.results._estimate import Estimate
 from msresearch.results._shares import Shares
 from msresearch.results._tails import Tails
 from msresearch.sampling._sample import sample
+from msresearch.store._loading import load, stored
 
 _BRIEF_SEED = 0
 _BRIEF_CELLS, _BRIEF_BOARDS = 2**28, range(20, 10**6 + 1)

@@ -23,7 +23,7 @@ from msresearch.metrics._counts import bbbv, islands, openings
 from msresearch.metrics._zini import count_zini_8way, zini
 from msresearch.reports._rarity import rarity
 from msresearch.solver._names import WorkLimitError
-from msresearch.solver._outcomes import solvable
+from msresearch.solver.deducing._solvable import solvable
 
 RANKING_MINIMUM = {RANKED_BEGINNER: 2, INTERMEDIATE: 30, EXPERT: 100}
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import keyword
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -57,6 +58,15 @@ def formula_of(function: Callable[[Any], Any], table: Any, expected: Any, role: 
         if np.array_equal(eval(text, {})(table), expected):
             return text
     return function_code(function, role)
+
+
+def formula_in_words(formula: str) -> str:
+    """Shorten what `formula_of` wrote, for a result's name.
+
+    >>> formula_in_words("lambda t: (t.zini / t.bbbv)")
+    '(zini / bbbv)'
+    """
+    return re.sub(r"^lambda t: |\bt\.|__import__\('numpy'\)\.", "", formula)
 
 
 class _Formula:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import html
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from msresearch._checks import as_bounds, as_int
@@ -22,6 +23,7 @@ from msresearch.results._intervals import (
     student,
     variance_interval,
 )
+from msresearch.results._shape import FEW_FOR_A_SHAPE, Shape, shape_of
 from msresearch.results._shares import Shares
 from msresearch.results._source import Source
 
@@ -32,9 +34,7 @@ class Column(NamedTuple):
     """What is known of a metric's values before any board is measured."""
 
     code: str = ""  # How a call of `sample` asks for it.
-    is_share: bool | None = (
-        None  # Whether its only values are 0 and 1; None to judge by those seen.
-    )
+    is_share: bool | None = None  # Whether it is always 0 or 1; None to judge by the values seen.
     most: int | None = None  # If its boards may be undecided: they then lie from 0 to this.
 
 
@@ -96,8 +96,9 @@ class Distribution(Shares):
         source = _source or Source(method=method, seed=seed, ensemble=str(ensemble), file=file)
         about = source._then(n=self._decided + undecided, caveat=_caveat(source, undecided))
         super().__init__(name, Source(**about))
-        self.undecided, guess = undecided, bool(self._counts) and self._counts.keys() <= {0, 1}
-        self._is_share = guess if _column.is_share is None else _column.is_share
+        self.undecided = undecided
+        looks_like_share = bool(self._counts) and self._counts.keys() <= {0, 1}
+        self._is_share = looks_like_share if _column.is_share is None else _column.is_share
         self._most = 1 if self._is_share else _column.most
 
     @property
@@ -108,12 +109,24 @@ class Distribution(Shares):
         return pd.Series(list(self._counts.values()), values, kind, name="count")
 
     def to_frame(self) -> pd.DataFrame:
-        """List each value seen: its probability, the 95% interval in low and high, its count."""
+        """List each value seen: its probability, the 95% interval in low and high, its count.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row per value: probability, low, high and count.
+        """
         rows = [(self._per_board(k), *self._share_interval(k), k) for k in self._counts.values()]
         return pd.DataFrame(rows, self.counts.index, ["probability", "low", "high", "count"])
 
     def mean(self) -> Estimate:
-        """Estimate the mean. A metric of 0 and 1 gets a proportion's interval."""
+        """Estimate the mean. A metric of 0 and 1 gets a proportion's interval.
+
+        Returns
+        -------
+        Estimate
+            The mean, with its 95% interval.
+        """
         total, squares, unknown = self._sum(1), self._sum(2), self.undecided
         if self._is_share:
             low, high = self._share_interval(total)
@@ -127,7 +140,13 @@ class Distribution(Shares):
         return self._estimate("mean()", name, self._per_board(total), low, high)
 
     def std(self) -> Estimate:
-        """Estimate the standard deviation, with an interval that assumes no shape."""
+        """Estimate the standard deviation, with an interval that assumes no shape.
+
+        Returns
+        -------
+        Estimate
+            The standard deviation, with its 95% interval.
+        """
         variance, low, high = self._variance()
         if self.undecided:  # They add no spread at the mean, and at most that of the whole range.
             low *= self._decided / self.n
@@ -142,6 +161,11 @@ class Distribution(Shares):
         ----------
         low, high
             The ends, both included. Leave one out for no end on that side.
+
+        Returns
+        -------
+        Estimate
+            The share, whose interval holds even if no board was seen.
 
         Examples
         --------
@@ -173,6 +197,20 @@ class Distribution(Shares):
             margin = student(n) * math.sqrt(float(fourth - second**2 * (n - 3) / (n - 1)) / n)
             return variance, max(variance - margin, 0), variance + margin
         return variance, min(ends[0], variance), ends[1]
+
+    def _shape(self, shape: Shape) -> Estimate:
+        if len(self._counts) < 2:
+            raise ValueError(f"{self.name} does not vary on these boards: it has no {shape.words}")
+        counts = np.array(list(self._counts.values()), float)
+        value, low, high = shape_of(shape, np.array(list(self._counts)), counts)
+        if self.undecided:  # One board far out could move it by any amount.
+            low, high = UNBOUNDED
+        name = f"the {shape.words} of {self.name}"
+        estimate = self._estimate(f"{shape.call}()", name, value, low, high)
+        if self.exact or self.n >= FEW_FOR_A_SHAPE:
+            return estimate
+        doubt = "from so few boards, the interval may be too narrow"
+        return replace(estimate, caveat=_with_doubt(estimate.caveat, doubt))
 
     def _value_at(self, share: float) -> int:
         wanted = Fraction(str(share)) * self._decided  # As written: 0.1 is not quite a tenth.
@@ -256,6 +294,11 @@ class Tally:
         ----------
         bin
             Its number, from 0.
+
+        Returns
+        -------
+        Estimate
+            The mean, with its 95% interval.
         """
         bin = as_int(bin, "bin", 0, len(self.sums) - 1)
         name, caveat = f"the mean of {self.name}[{bin}]", _caveat(self.source, self.undecided)
@@ -263,7 +306,13 @@ class Tally:
         return Estimate(*self._numbers(self.sums[bin], self.squares[bin]), **about)
 
     def to_frame(self) -> pd.DataFrame:
-        """List each bin's total, and its mean per decided board with a 95% interval."""
+        """List each bin's total, and its mean per decided board with a 95% interval.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row per bin: total, mean, low and high.
+        """
         pairs = list(zip(self.sums, self.squares, strict=True))
         rows = {pair: (pair[0], *self._numbers(*pair)) for pair in set(pairs)}
         columns = ["total", "mean", "low", "high"]
@@ -288,4 +337,10 @@ class Tally:
 
 
 def _caveat(source: Source, undecided: int) -> str:
-    return "; ".join(filter(None, [source.caveat, f"{undecided:,} undecided" * bool(undecided)]))
+    if not undecided:
+        return source.caveat
+    return _with_doubt(source.caveat, f"{undecided:,} undecided")
+
+
+def _with_doubt(caveat: str, doubt: str) -> str:
+    return f"{caveat}; {doubt}" if caveat else doubt

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any
 
@@ -17,7 +17,8 @@ from msresearch.results._source import Source, combined
 class Estimate(Source):
     """A number with its 95% interval, and where it came from.
 
-    Arithmetic with a plain number, such as `100 * share` or `1 / share`, carries the interval.
+    Arithmetic with a plain number, as in `100 * share`, `1 / share` or `sd ** 2`, carries the
+    interval.
 
     Parameters
     ----------
@@ -75,17 +76,32 @@ class Estimate(Source):
             raise ValueError(f"cannot divide by {self}: its interval reaches 0")
         return self._mapped("{1} / {0}", number, lambda x: number / x if x else number * math.inf)
 
+    def __pow__(self, power: float) -> Estimate:
+        _check_plain(power)
+        is_whole = float(power).is_integer()
+        if self.value < 0 and not is_whole:
+            raise ValueError(f"cannot raise {self} to the power {power}: it is below 0")
+        if power < 0:
+            return (1 / self) ** -power
+        # A root exists only from 0 up, so the part of the interval below 0 is ruled out.
+        result = self._mapped("{} ** {}", power, lambda x: (x if is_whole else max(x, 0)) ** power)
+        if self.low < 0 < self.high and power > 0 and power % 2 == 0:
+            return replace(result, low=0.0)
+        return result
+
+    def __rpow__(self, base: float) -> Estimate:
+        _check_plain(base)
+        if not base > 0:
+            raise ValueError(f"only a number above 0 can be raised to an estimate, not {base}")
+        return self._mapped("{1} ** {0}", base, lambda x: base**x)
+
     def __neg__(self) -> Estimate:
         return self * -1
 
     __rmul__, __radd__ = __mul__, __add__
 
     def _mapped(self, form: str, number: Any, function: Callable[[float], float]) -> Estimate:
-        if not isinstance(number, Real):
-            raise TypeError(
-                f"an estimate combines only with a plain number, not {number!r}; for two "
-                "estimates use ms.difference, or run.derive or run.ratio if they share boards"
-            )
+        _check_plain(number)
         plain = int(float(number)) if float(number).is_integer() else float(number)
         code = self.code and f"({form.format(self.code, plain)})"
         about = self._then(code=code, name=self.name and form.format(f"({self.name})", plain))
@@ -112,6 +128,14 @@ class Estimate(Source):
         return f"{value} (exact)" if self.method == "exact" else f"{value} [{low}, {high}]"
 
 
+def _check_plain(number: Any) -> None:
+    if not isinstance(number, Real):
+        raise TypeError(
+            f"an estimate combines only with a plain number, not {number!r}; for two "
+            "estimates use ms.difference, or run.derive or run.ratio if they share boards"
+        )
+
+
 def as_estimate(given: Any, name: str) -> Estimate:
     """Return an estimate, or the one that a quantile carries."""
     estimate = getattr(given, "estimate", given)
@@ -133,6 +157,11 @@ def difference(a: Estimate, b: Estimate) -> Estimate:
     a, b
         Estimates. Their intervals may be lopsided: each end of the result adds in quadrature
         the two margins that point its way (Newcombe's method).
+
+    Returns
+    -------
+    Estimate
+        The difference, with its 95% interval and its `p_value`.
 
     Examples
     --------

@@ -1,5 +1,7 @@
 """Many ensembles in a few words, for a result that rests on them all."""
 
+import functools
+import re
 import warnings
 from collections.abc import Iterable
 from typing import Any
@@ -7,6 +9,7 @@ from typing import Any
 from msresearch.generation._ensemble import Ensemble, as_ensemble
 
 
+@functools.lru_cache(maxsize=4096)
 def ensembles_in(text: str) -> list[Ensemble]:
     """List the ensembles that a result names. Free text names none."""
     try:
@@ -14,6 +17,15 @@ def ensembles_in(text: str) -> list[Ensemble]:
             return [as_ensemble(each.partition(" (seed ")[0]) for each in text.split(" and ")]
     except (ValueError, TypeError):
         return []
+
+
+def curve_of(text: str) -> str:
+    """Say what stays the same along a curve against density: all but the number of mines.
+
+    >>> curve_of("16x16/32 first_click=safe")
+    '16x16 first_click=safe'
+    """
+    return re.sub(r"\b(\d+x\d+)/\d+", r"\1", text)
 
 
 def family_text(texts: Iterable[str]) -> str:

@@ -60,6 +60,26 @@ def mean_interval(total: int, squares: int, n: int) -> Interval:
     return (min(low, plain[0]), max(high, plain[1])) if least and n < _FEW else (low, high)
 
 
+def weighted_mean(values: Floats, counts: NDArray[Any]) -> tuple[float, float, float]:
+    """Give the mean of real numbers, each seen `counts` times, and its interval."""
+    n = int(counts.sum())
+    mean = float(np.average(values, weights=counts))
+    if n < 2:
+        return mean, *UNBOUNDED
+    least, most = float(values.min()), float(values.max())
+    if least == most:  # As in mean_interval: a board not yet seen may lie on either side.
+        margin = proportion_interval(0, n)[1] * max(abs(least), 1)
+        return least, least - margin, least + margin
+    margin = student(n) * math.sqrt(np.average((values - mean) ** 2, weights=counts) / (n - 1))
+    if not np.isin(values, [least, most]).all():
+        return mean, mean - margin, mean + margin
+    shares = proportion_interval(int(counts[values == most].sum()), n)  # A proportion in disguise.
+    low, high = (least + share * (most - least) for share in shares)
+    if n < _FEW:
+        return mean, min(low, mean - margin), max(high, mean + margin)
+    return mean, low, high
+
+
 def variance_interval(variance: float, kurtosis: float, n: int) -> Interval:
     """Bound a variance on the log scale, by a method that assumes no shape.
 

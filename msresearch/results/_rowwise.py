@@ -43,6 +43,27 @@ def apply_to_rows(
     return values
 
 
+def as_reals(returned: Any, rows: pd.DataFrame) -> NDArray[np.float64]:
+    """Check that a function gave a finite number for each row."""
+    values = np.asarray(returned)
+    if values.shape != (len(rows),):
+        raise ValueError(
+            f"the function must return one number per row: for {len(rows)} rows it returned "
+            f"shape {values.shape}"
+        )
+    if values.dtype.kind not in "biuf":
+        raise TypeError(f"the function must return real numbers, not {values.dtype}")
+    is_wrong = ~np.isfinite(values) | np.ma.getmaskarray(returned)
+    if is_wrong.any():
+        at = int(is_wrong.argmax())
+        board = ", ".join(f"{name} = {value}" for name, value in rows.iloc[at].items())
+        raise ValueError(
+            f"the function gives no finite number on boards with {board}, so it has no mean; "
+            "run.where can leave those boards out"
+        )
+    return values.astype(float)
+
+
 def _selections(rows: pd.DataFrame, counts: Integers, values: NDArray[Any]) -> Iterator[Integers]:
     """Choose rows by number, with repeats, so that each statistic of the table changes."""
     every_row = np.arange(len(rows))

@@ -7,7 +7,7 @@ import html
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, overload
 
 import numpy as np
 import pandas as pd
@@ -16,16 +16,21 @@ from msresearch._boards import UNDECIDED, Boards, Integers
 from msresearch._checks import as_integers, as_metric_name
 from msresearch.generation._ensemble import Ensemble
 from msresearch.results import _pairs
-from msresearch.results._code import formula_of, keywords, metrics_code
+from msresearch.results._code import formula_in_words, formula_of, keywords, metrics_code
 from msresearch.results._conditions import as_condition
 from msresearch.results._description import Description, row_of
 from msresearch.results._distribution import Column, Distribution, Tally
 from msresearch.results._estimate import Estimate
-from msresearch.results._rowwise import RowFunction, apply_to_rows
+from msresearch.results._intervals import weighted_mean
+from msresearch.results._rowwise import RowFunction, apply_to_rows, as_reals
 from msresearch.results._source import Source
 from msresearch.results._tables import Extremes, Sums, Table, table_of
 
 _EXTREMES = list(Extremes._fields)
+
+TallyName = Literal[
+    "opening_sizes", "mine_map", "clue_counts", "deductions", "guess_odds", "progress"
+]
 
 
 class UnknownMetricError(KeyError, ValueError):
@@ -115,11 +120,23 @@ class Run:
         return pd.DataFrame(list(rows.values()), list(rows), _EXTREMES)
 
     def lowest(self, metric: str = "bbbv") -> Boards:
-        """Deal again the first board with the lowest value of `metric`, a name."""
+        """Deal again the first board with the lowest value of `metric`, a name.
+
+        Returns
+        -------
+        numpy.ndarray
+            The board, true on mines.
+        """
         return self._deal(metric, "lowest_index")
 
     def highest(self, metric: str = "bbbv") -> Boards:
-        """Deal again the first board with the highest value of `metric`, a name."""
+        """Deal again the first board with the highest value of `metric`, a name.
+
+        Returns
+        -------
+        numpy.ndarray
+            The board, true on mines.
+        """
         return self._deal(metric, "highest_index")
 
     def where(self, conditions: Mapping[str, Any] | None = None, /, **more: Any) -> Run:
@@ -130,6 +147,11 @@ class Run:
         conditions, **more
             For a metric, one value, a set of values, or (low, high). Both ends are included, and
             either may be None. The dict is for names such as "won:best", which cannot be keywords.
+
+        Returns
+        -------
+        Run
+            Its `n` counts only those boards, and its results name the condition.
 
         Examples
         --------
@@ -149,7 +171,13 @@ class Run:
         return self._subset(names, table, kept, given, f".where({arguments})")
 
     def decided(self) -> Run:
-        """Give the run of those boards on which no metric passed the solver's work limit."""
+        """Give the run of those boards on which no metric passed the solver's work limit.
+
+        Returns
+        -------
+        Run
+            Its `n` counts only those boards.
+        """
         names, table = self._joint_table()
         doubtful = [self._contents.columns[name].most is not None for name in names]
         kept = (table.values[doubtful] != UNDECIDED).all(axis=0)
@@ -164,6 +192,11 @@ class Run:
             By the new metric's name: a function of a DataFrame with one column per metric, which
             gives an integer or a bool for each row from that row alone.
 
+        Returns
+        -------
+        Run
+            The same boards, with the old metrics and the new.
+
         Examples
         --------
         >>> import msresearch as ms
@@ -176,6 +209,36 @@ class Run:
             run = run._with_metric(as_metric_name(name, run.metrics), function)
         return run
 
+    def mean(self, function: RowFunction | str) -> Estimate:
+        """Estimate the mean of any real function of a board's metrics.
+
+        Parameters
+        ----------
+        function
+            A function of a DataFrame with one column per metric, which gives a number for each
+            row from that row alone; or the name of a metric.
+
+        Returns
+        -------
+        Estimate
+            The mean over boards. For a ratio of two means, use `ratio`.
+
+        Examples
+        --------
+        >>> import msresearch as ms
+        >>> print(f"{ms.load('expert', metrics='zini').mean(lambda t: t.zini / t.bbbv):.3f}")
+        0.6...
+        """
+        if isinstance(function, str):
+            return self[function].mean()
+        rows, counts = self._rows()
+        values = apply_to_rows("the function", function, rows, counts, lambda x: as_reals(x, rows))
+        formula = formula_of(function, rows, values, "the function")
+        words = formula_in_words(formula) if formula else "a function of the metrics"
+        about = self.source._then(f".mean({formula})", name=f"the mean of {words}")
+        about["code"] = formula and about["code"]
+        return Estimate(*weighted_mean(values, counts), **about)
+
     def correlation(self, a: str, b: str) -> Estimate:
         """Estimate Pearson's correlation of two metrics, over boards.
 
@@ -183,6 +246,11 @@ class Run:
         ----------
         a, b
             The metrics' names.
+
+        Returns
+        -------
+        Estimate
+            The correlation, from -1 to 1.
 
         Examples
         --------
@@ -205,6 +273,11 @@ class Run:
         a, b
             The metrics' names. The interval is unbounded if the mean of `b` could be 0.
 
+        Returns
+        -------
+        Estimate
+            The ratio. Its interval allows for the correlation of the two metrics.
+
         Examples
         --------
         >>> import msresearch as ms
@@ -223,6 +296,11 @@ class Run:
         The columns are the mean with its 95% interval in low and high, sd with its own, the
         median, the ends of the central 95% of boards, and the extremes seen.
 
+        Returns
+        -------
+        pandas.DataFrame
+            One row per metric.
+
         Examples
         --------
         >>> import msresearch as ms
@@ -236,23 +314,21 @@ class Run:
         table.source = Source(**self.source._then(".describe()"))
         return table
 
-    def __getitem__(self, name: str) -> Any:
-        columns, tables, tallies, _, call = self._contents
-        if name not in columns:
+    @overload
+    def __getitem__(self, name: TallyName) -> Tally: ...  # type: ignore[overload-overlap]
+    @overload
+    def __getitem__(self, name: str) -> Distribution: ...
+    def __getitem__(self, name: str) -> Distribution | Tally:
+        if name not in self.metrics:
             raise UnknownMetricError(f"no metric {name!r}; this run has {', '.join(self.metrics)}")
-        column, about = columns[name], self.source._then(f"[{name!r}]")
-        if call:  # Counting this metric alone gives the same counts.
-            key = column.code if column.code.startswith("'") else repr(name)
-            alone = key if key == column.code else metrics_code({name: column})
-            about["code"] = alone and f"{call}, metrics={alone})[{key}]"
-        if tally := tallies.get(name):
+        column, source = self._contents.columns[name], self._source_of(name)
+        if tally := self._contents.tallies.get(name):
             sums, squares = map(tuple, tally.totals.tolist())
-            return Tally(name, sums, squares, self.n, tally.undecided, source=Source(**about))
-        names, table = next(item for item in tables.items() if name in item[0])
+            return Tally(name, sums, squares, self.n, tally.undecided, source=source)
+        names, table = next(item for item in self._contents.tables.items() if name in item[0])
         values, counts = table_of(table.values[[names.index(name)]], table.counts)
         found = dict(zip(values[0].tolist(), counts.tolist(), strict=True))
         undecided = 0 if column.most is None else found.pop(UNDECIDED, 0)
-        source = Source(**about)
         return Distribution(name, found, undecided=undecided, _source=source, _column=column)
 
     def __iter__(self) -> Iterator[str]:
@@ -275,8 +351,19 @@ class Run:
         tallies = {self[name] for name in self._contents.tallies}
         return self.source, self.metrics, self.joint, frozenset(tables | tallies)
 
-    def _metrics_code(self, names: tuple[str, ...]) -> str:
-        return metrics_code({name: self._contents.columns[name] for name in names or self.metrics})
+    def _source_of(self, name: str) -> Source:
+        """Say where one metric's counts came from. Sampling it alone gives the same counts."""
+        about, call = self.source._then(f"[{name!r}]"), self._contents.call
+        if call:
+            column = self._contents.columns[name]
+            is_built_in = column.code.startswith("'")
+            key = column.code if is_built_in else repr(name)
+            alone = column.code if is_built_in else metrics_code({name: column})
+            about["code"] = alone and f"{call}, metrics={alone})[{key}]"
+        return Source(**about)
+
+    def _metrics_code(self) -> str:
+        return metrics_code(self._contents.columns)
 
     def _distributions(self) -> list[Distribution]:
         return [self[name] for name in self.metrics if name not in self._contents.tallies]
@@ -321,6 +408,12 @@ class Run:
             )
         return next(iter(self._contents.tables.items()))
 
+    def _rows(self) -> tuple[pd.DataFrame, Integers]:
+        """Give each distinct combination of all the metrics, and its number of boards."""
+        names = self._joint_table()[0]
+        table = self._joint_table(*names)[1]
+        return pd.DataFrame(table.values.T, columns=names), table.counts
+
     def _pairs(self, a: str, b: str) -> Table:
         names, table = self._joint_table(a, b)
         return table_of(table.values[[names.index(a), names.index(b)]], table.counts)
@@ -337,18 +430,17 @@ class Run:
         return Run(self.ensemble, self.joint, source, self.file, Contents(columns, {names: table}))
 
     def _with_metric(self, name: str, function: RowFunction) -> Run:
-        names, table = self._joint_table(*self._joint_table()[0])
-        rows = pd.DataFrame(table.values.T, columns=names)
+        rows, counts = self._rows()
 
         def check(returned: Any) -> Integers:
             return as_integers(returned, name, len(rows), "row of counts", ndim=1)
 
-        values = apply_to_rows(name, function, rows, table.counts, check)
+        values = apply_to_rows(name, function, rows, counts, check)
         formula = formula_of(function, rows, values, f"the derived metric {name!r}")
         about = self.source._then(f".derive({keywords({name: formula})})")
         contents = self._contents._replace(
             columns=self._contents.columns | {name: Column()},
-            tables={(*names, name): Table(np.vstack([table.values, values]), table.counts)},
+            tables={(*rows.columns, name): Table(np.vstack([rows.to_numpy().T, values]), counts)},
             call="",
         )
         source = dataclasses.replace(Source(**about), code=formula and about["code"])

@@ -14,6 +14,7 @@ import pandas as pd
 from msresearch._checks import as_float
 from msresearch.results._estimate import Estimate
 from msresearch.results._intervals import Interval
+from msresearch.results._shape import KURTOSIS, SKEWNESS, Shape
 from msresearch.results._source import Source
 
 
@@ -59,6 +60,34 @@ class Shares(abc.ABC):
     def to_frame(self) -> pd.DataFrame:
         """List each value seen, with its probability and the 95% interval in low and high."""
 
+    def skewness(self) -> Estimate:
+        """Estimate the skewness: the third central moment over the cube of the spread.
+
+        Returns
+        -------
+        Estimate
+            It is above 0 if the high tail is the longer. Below 1,000 boards it carries a caveat.
+
+        Examples
+        --------
+        >>> import msresearch as ms
+        >>> print(f"{ms.load('expert')['bbbv'].skewness():.2f}")
+        0.1...
+        """
+        return self._shape(SKEWNESS)
+
+    def kurtosis(self) -> Estimate:
+        """Estimate the excess kurtosis: the fourth central moment over the squared variance.
+
+        The 3 of a normal curve is taken off.
+
+        Returns
+        -------
+        Estimate
+            It is 0 for a normal curve. Below 1,000 boards it carries a caveat.
+        """
+        return self._shape(KURTOSIS)
+
     @overload
     def quantile(self, q: float) -> Quantile: ...
     @overload
@@ -66,12 +95,15 @@ class Shares(abc.ABC):
     def quantile(self, q: float | Iterable[float]) -> Quantile | list[Quantile]:
         """Find the lowest value that at least a share `q` of the decided boards do not exceed.
 
-        The result is an int, whose `estimate` adds its 95% interval.
-
         Parameters
         ----------
         q
             A share from 0 to 1, or several, for a list of results.
+
+        Returns
+        -------
+        int
+            Its attribute `estimate` adds the 95% interval.
 
         Examples
         --------
@@ -87,8 +119,18 @@ class Shares(abc.ABC):
         return found
 
     def median(self) -> Quantile:
-        """Find the quantile at one half."""
+        """Find the quantile at one half.
+
+        Returns
+        -------
+        int
+            Its attribute `estimate` adds the 95% interval.
+        """
         return self.quantile(0.5)
+
+    @abc.abstractmethod
+    def _shape(self, shape: Shape) -> Estimate:
+        """Estimate the skewness or the kurtosis."""
 
     @abc.abstractmethod
     def _value_at(self, share: float) -> int:
@@ -123,7 +165,9 @@ class Shares(abc.ABC):
         return self._estimate(call, name, *numbers)
 
     def _estimate(self, call: str, name: str, *numbers: float) -> Estimate:
-        value, low, high = [numbers[0]] * 3 if self.exact else numbers
+        value, low, high = numbers
+        if self.exact:
+            low = high = value
         return Estimate(value, low, high, **self.source._then(f".{call}", name=name))
 
 

@@ -1,20 +1,19 @@
-"""What `sweep` returns, and estimates along an axis."""
+"""What `sweep` returns."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple, overload
+from collections.abc import Callable, Sequence
+from typing import Any, overload
 
-import numpy as np
 import pandas as pd
 
-from msresearch._checks import as_float
 from msresearch._naming import code_from
 from msresearch.results._description import Description, row_of
 from msresearch.results._estimate import Estimate, as_estimate
-from msresearch.results._intervals import Floats
 from msresearch.results._run import Run
 from msresearch.results._source import Source, combined
+
+_OF_A_RUN = ["ensemble", "rows", "cols", "mines", "density"]
 
 
 class Sweep(Sequence[Run]):
@@ -58,6 +57,42 @@ class Sweep(Sequence[Run]):
         sources = [run.source for run in dict.fromkeys(self._runs)]
         return Source(**combined(sources, self._code(), ensemble=f"{len(sources)} ensembles"))
 
+    def points(self, what: str | Callable[[Run], Estimate]) -> pd.DataFrame:
+        """Tabulate one estimate per run, for pandas, seaborn, `ms.fit` and `ms.plot.estimates`.
+
+        Parameters
+        ----------
+        what
+            A metric's name, for its mean; or a function from a run to an estimate.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row per run: ensemble, rows, cols, mines, density, n, value, low and high (the 95%
+            interval), and estimate. That is the `Estimate` itself, through which a fit knows its
+            source. Filter the rows and add columns freely.
+
+        Examples
+        --------
+        >>> import msresearch as ms
+        >>> runs = ms.sweep(["9x9/5", "9x9/10"], 1000, seed=1)
+        >>> runs.points(lambda run: run["bbbv"].median())[["ensemble", "n", "value"]]
+          ensemble     n  value
+        0    9x9/5  1000    5.0
+        1   9x9/10  1000   15.0
+        """
+        if isinstance(what, str):
+            estimates = self.means(what)
+        elif callable(what):
+            estimates = [as_estimate(what(run), "what the function returns") for run in self]
+        else:
+            raise TypeError(f"give a metric's name, or a function of a run, not {what!r}")
+        rows = [
+            (*_about(run), run.n, float(each.value), float(each.low), float(each.high), each)
+            for run, each in zip(self, estimates, strict=True)
+        ]
+        return pd.DataFrame(rows, columns=[*_OF_A_RUN, "n", "value", "low", "high", "estimate"])
+
     def means(self, metric: str) -> list[Estimate]:
         """Estimate the mean of a metric in each run.
 
@@ -65,6 +100,11 @@ class Sweep(Sequence[Run]):
         ----------
         metric
             Its name.
+
+        Returns
+        -------
+        list of Estimate
+            In the order of the runs. `points` gives them as a table.
         """
         if any(metric in run._contents.tallies for run in self):
             raise ValueError(
@@ -73,7 +113,13 @@ class Sweep(Sequence[Run]):
         return [run[metric].mean() for run in self]
 
     def describe(self) -> pd.DataFrame:
-        """Tabulate each ensemble and metric, as `Run.describe` does, with n."""
+        """Tabulate each ensemble and metric, as `Run.describe` does, with n.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row per ensemble and metric.
+        """
         rows = [
             {"ensemble": each.ensemble, "metric": each.name, **row_of(each), "n": run.n}
             for run in self
@@ -89,30 +135,32 @@ class Sweep(Sequence[Run]):
         """List one row per ensemble and metric, with the mean's 95% interval in low and high.
 
         Tallies have no row; each run's own is `run[name].to_frame()`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns are ensemble, rows, cols, mines, density, metric, n, seed, mean, low, high,
+            std and undecided.
         """
         rows = []
         for run in self:
-            level = run.ensemble.level
-            about = str(run.ensemble), level.rows, level.cols, level.mines, level.density
             for each in run._distributions():
                 mean = each.mean()
                 numbers = mean.value, mean.low, mean.high, each.std().value, each.undecided
-                rows.append((*about, each.name, run.n, run.seed, *numbers))
-        columns = "ensemble rows cols mines density metric n seed mean low high std undecided"
-        return pd.DataFrame(rows, columns=columns.split())
+                rows.append((*_about(run), each.name, run.n, run.seed, *numbers))
+        columns = ["metric", "n", "seed", "mean", "low", "high", "std", "undecided"]
+        return pd.DataFrame(rows, columns=[*_OF_A_RUN, *columns])
 
-    def _code(self, *metrics: str) -> str:
-        """Write the call that gives these runs again, with all their metrics or with some."""
-        requests = {(run.seed, run._metrics_code(metrics)) for run in self}
+    def _code(self) -> str:
+        """Write the call that gives these runs again."""
+        requests = {(run.seed, run._metrics_code()) for run in self}
         is_one_call = len(requests) == 1 and all(run._contents.call for run in self)
         if not is_one_call:
             codes = [run.code for run in self]
             return code_from(codes, f"ms.Sweep([{', '.join(codes)}])")
-        ((seed, wanted),) = requests
-        ensembles = ", ".join(run.ensemble._code() for run in self)
-        sizes = [f"{run.n:_}" for run in self]
-        n = sizes[0] if len(set(sizes)) == 1 else f"[{', '.join(sizes)}]"
-        return wanted and f"ms.sweep([{ensembles}], {n}, seed={seed}, metrics={wanted})"
+        ((seed, metrics),) = requests
+        ensembles = [run.ensemble._code() for run in self]
+        return metrics and sweep_code(ensembles, [run.n for run in self], seed, metrics)
 
     def _title(self) -> str:
         return f"Sweep of {len(self):,} ensembles, {sum(run.n for run in self):,} boards in all"
@@ -124,53 +172,13 @@ class Sweep(Sequence[Run]):
         return f"<p>{self._title()}</p>{self.to_frame().to_html(max_rows=12, border=0)}"
 
 
-class Points(NamedTuple):
-    """An estimate at each x. If they are a sweep's means, `runs` and `metric` say so."""
-
-    x: Floats
-    estimates: list[Estimate]
-    runs: list[Run]
-    metric: str
-
-    @property
-    def y(self) -> Floats:
-        return np.array([each.value for each in self.estimates], float)
-
-    @property
-    def errors(self) -> Floats:
-        return np.array([each.error for each in self.estimates])
-
-    @property
-    def x_name(self) -> str:
-        return "density" if self.runs else "x"
-
-    @property
-    def y_name(self) -> str:
-        names = {each.name for each in self.estimates}
-        return (names.pop() if len(names) == 1 else "") or "y"
-
-    @property
-    def code(self) -> str:
-        """Write the two arguments that give these points, or "" if no text can."""
-        codes = [each.code for each in self.estimates]
-        if self.runs:
-            return code_from(codes, f"{Sweep(self.runs)._code(self.metric)}, {self.metric!r}")
-        return code_from(codes, f"{self.x.tolist()}, [{', '.join(codes)}]")
-
-    def take(self, places: Any) -> Points:
-        runs = [self.runs[at] for at in places if self.runs]
-        return Points(self.x[places], [self.estimates[at] for at in places], runs, self.metric)
+def _about(run: Run) -> tuple[Any, ...]:
+    level = run.ensemble.level
+    return str(run.ensemble), level.rows, level.cols, level.mines, level.density
 
 
-def as_points(x: Any, y: Any) -> Points:
-    """Check numbers and an estimate for each; or take a sweep's means against density."""
-    if isinstance(y, str):
-        if not (isinstance(x, Sequence) and x and all(isinstance(run, Run) for run in x)):
-            raise TypeError(f"a metric's name, such as {y!r}, goes with the result of ms.sweep")
-        runs = list({run.source: run for run in x}.values())  # Rounding can repeat a level.
-        densities = np.array([run.ensemble.level.density for run in runs])
-        return Points(densities, Sweep(runs).means(y), runs, y)
-    places, estimates = [as_float(at, "each x") for at in x], [as_estimate(e, "each y") for e in y]
-    if len(places) != len(estimates):
-        raise ValueError(f"there are {len(places)} values of x, but {len(estimates)} estimates")
-    return Points(np.array(places), estimates, [], "")
+def sweep_code(ensembles: list[str], sizes: list[int], seed: int, metrics: str) -> str:
+    """Write a call of `sweep`, from the code of its ensembles and of its metrics."""
+    numbers = [f"{size:_}" for size in sizes]
+    n = numbers[0] if len(set(numbers)) == 1 else f"[{', '.join(numbers)}]"
+    return f"ms.sweep([{', '.join(ensembles)}], {n}, seed={seed}, metrics={metrics})"

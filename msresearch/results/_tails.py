@@ -17,6 +17,7 @@ from msresearch._checks import as_bounds, as_int
 from msresearch._level import Level
 from msresearch.results._estimate import Estimate
 from msresearch.results._intervals import Floats, Interval, jackknife_margin, student
+from msresearch.results._shape import Shape
 from msresearch.results._shares import Shares
 from msresearch.results._source import Source
 
@@ -70,14 +71,14 @@ class Tails(Shares):
         self.level, self.low, self.high, self.steps = plan.level, plan.low, plan.high, plan.steps
         self.chains, self.crossings, self.file = len(visits), tuple(crossings), file
         self.mixed = min(crossings) >= MIN_CROSSINGS
+        options = f"seed={plan.seed}, chains={self.chains}, steps={self.steps:_}"
+        if plan.metric != "bbbv":
+            options += f", metric={plan.metric!r}"
         source = Source(
             n=self.chains * self.steps,
             seed=plan.seed,
             ensemble=str(self.level),
-            code=f"ms.tails({str(self.level)!r}, low={self.low}, high={self.high}, "
-            f"seed={plan.seed}, chains={self.chains}, steps={self.steps:_}"
-            + f", metric={plan.metric!r}" * (plan.metric != "bbbv")
-            + ")",
+            code=f"ms.tails({str(self.level)!r}, low={self.low}, high={self.high}, {options})",
             file=file.name if file else "",
             caveat="" if self.mixed else "unreliable: the chains have not mixed",
             unit="correlated steps",
@@ -99,6 +100,11 @@ class Tails(Shares):
         ----------
         low, high
             The ends, both included. Leave one out for no end on that side.
+
+        Returns
+        -------
+        Estimate
+            The share, with an interval from the spread between chains.
         """
         least, most = as_bounds(low, high)
         inside = self._select(least, most)
@@ -106,19 +112,37 @@ class Tails(Shares):
         return self._probability(least, most, *self._share(inside))
 
     def mean(self) -> Estimate:
-        """Estimate the mean. The interval covers any values that the end bins may hold."""
-        return self._moment("mean", "mean", lambda mass, first, _: first / mass)
+        """Estimate the mean. The interval covers any values that the end bins may hold.
+
+        Returns
+        -------
+        Estimate
+            The mean, with its 95% interval.
+        """
+        return self._moment("mean", "mean", lambda mass, first, *_: first / mass)
 
     def std(self) -> Estimate:
-        """Estimate the standard deviation. The interval covers any values in the end bins."""
+        """Estimate the standard deviation. The interval covers any values in the end bins.
 
-        def deviation(mass: Any, first: Any, second: Any) -> Any:
+        Returns
+        -------
+        Estimate
+            The standard deviation, with its 95% interval.
+        """
+
+        def deviation(mass: Any, first: Any, second: Any, *_: Any) -> Any:
             return np.sqrt(np.maximum(second / mass - (first / mass) ** 2, 0))
 
         return self._moment("std", "standard deviation", deviation)
 
     def to_frame(self) -> pd.DataFrame:
-        """List each visited bin: its probability, the 95% interval in low and high, its visits."""
+        """List each visited bin: its probability, the 95% interval in low and high, its visits.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row per bin: probability, low, high and visits.
+        """
         visits = pd.Series(self._visits.sum(axis=0)).groupby(self._bins).sum()
         visits = visits[visits > 0].rename_axis(self.name)
         shares = [self._share(self._bins == value) for value in visits.index]
@@ -132,11 +156,22 @@ class Tails(Shares):
         ----------
         bbbv
             The bin, whatever the metric. For `low` and `high`, the board may lie beyond it.
+
+        Returns
+        -------
+        numpy.ndarray
+            The board, true on mines.
         """
         value = as_int(bbbv, self.name, self.low, self.high)
         if value not in self._witnesses:
             raise ValueError(f"no chain met a {self.level} board with {self.name} = {value}")
         return self._witnesses[value].copy()
+
+    def _shape(self, shape: Shape) -> Estimate:
+        def statistic(mass: Any, *sums: Any) -> Any:
+            return shape.of_moments(*(each / mass for each in sums))
+
+        return self._moment(shape.call, shape.words, statistic)
 
     def _value_at(self, share: float) -> int:
         up_to = self._masses.sum(axis=0).cumsum()
@@ -157,8 +192,8 @@ class Tails(Shares):
         found = []
         for lowest in self._walked[0], self._possible[0]:
             for highest in self._walked[-1], self._possible[1]:
-                values = np.r_[lowest, self._walked[1:-1], highest]
-                sums = np.array([self._masses @ values**power for power in range(3)])
+                values = np.r_[lowest, self._walked[1:-1], highest].astype(float)
+                sums = np.array([self._masses @ values**power for power in range(5)])
                 margin = jackknife_margin(statistic, sums, np.ones(self.chains, int))
                 found.append(float(statistic(*sums.sum(axis=1))) + np.array([0, -margin, margin]))
         numbers = map(float, (found[0][0], np.min(found), np.max(found)))

@@ -6,17 +6,20 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from msresearch._boards import UNDECIDED
 from msresearch._kernels.packed import chunks
 from msresearch._kernels.random import mix
 from msresearch.generation._deal import deal
 from msresearch.generation._ensemble import Ensemble
+from msresearch.metrics._batch import Batch
+from msresearch.metrics._metric import Metric
 from msresearch.results._tables import Extremes, Sums
 from msresearch.sampling._counts import PartialCounts, block_of, group_names
-from msresearch.sampling._measure import Batch, Values
-from msresearch.sampling._metric import Metric
 from msresearch.sampling._tables import count_columns, merge_tables
+
+Values = NDArray[np.integer[Any]]
 
 MAX_JOINT_ROWS = 200_000
 MAX_DISTINCT_VALUES = 1_000_000
@@ -33,11 +36,12 @@ def timed_count(
 ) -> tuple[Ensemble, PartialCounts, float]:
     """Count the boards from `first` to `stop`, which lie in one block. Give the seconds too."""
     began, parts = time.perf_counter(), []
+    questions = [metric._question() for metric in metrics]
     for start, end in chunks(ensemble.level.cells, first, stop):
         try:
             packed, attempts = deal(ensemble, seed, start, end)
-            batch = Batch(packed, ensemble.start, metrics, start, attempts)
-            parts.append(_count_batch(batch, metrics, joint, start))
+            batch = Batch(packed, ensemble.start, questions, start, attempts)
+            parts.append(_count_batch(batch, metrics, joint))
         except Exception as error:
             error.add_note(f"It arose in boards {start} to {end - 1} of {ensemble}, seed {seed}.")
             raise
@@ -69,22 +73,20 @@ def _weighted_hash(names: tuple[str, ...], values: Values, weights: Values) -> i
     return int((hashes * weights).sum())
 
 
-def _count_batch(batch: Batch, metrics: Sequence[Metric], joint: bool, first: int) -> PartialCounts:
+def _count_batch(batch: Batch, metrics: Sequence[Metric], joint: bool) -> PartialCounts:
     counts, columns = PartialCounts(batch.packed.n), {}
-    for metric in metrics:
-        values, doubtful = (
-            batch.measure(metric),
-            bool(metric._built_in and metric._built_in.may_be_undecided),
-        )
+    for metric, question in zip(metrics, batch.questions, strict=True):
+        values = question(batch)
         if values.ndim == 2:
-            counts.tallies[metric.name] = _sum_tally(values, doubtful)
+            counts.tallies[metric.name] = _sum_tally(values, metric._may_be_undecided)
             continue
         columns[metric.name] = values
-        decided = np.ma.masked_equal(values, UNDECIDED) if doubtful else values
+        decided = np.ma.masked_equal(values, UNDECIDED) if metric._may_be_undecided else values
         low, high = int(decided.argmin()), int(decided.argmax())
         if decided[low] is not np.ma.masked:
-            extremes = Extremes(int(values[low]), first + low, int(values[high]), first + high)
-            counts.extremes[metric.name] = extremes
+            counts.extremes[metric.name] = Extremes(
+                int(values[low]), batch.first + low, int(values[high]), batch.first + high
+            )
     for names in group_names(list(columns), joint):
         counts.tables[names] = count_columns(np.array([columns[name] for name in names]))
     return counts

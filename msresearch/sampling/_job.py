@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import Any, Self
 
 from msresearch._kernels.seeds import MAX_INDEX, STREAM
+from msresearch._naming import code_from
 from msresearch.generation._ensemble import Ensemble, as_ensemble
 from msresearch.generation._placements import Custom
+from msresearch.metrics._metric import OWN_CODE, Metric, meaning_of, stored_metric
 from msresearch.results._code import metrics_code
+from msresearch.results._distribution import Column
 from msresearch.results._run import Contents, Run
 from msresearch.results._source import Source
 from msresearch.sampling._counts import PartialCounts, block_of, read_counts, to_tables
-from msresearch.sampling._metric import OWN_CODE, Metric, meaning_of, stored_metric
 from msresearch.store import _files
 from msresearch.store._catalogue import Entry
 from msresearch.store._files import Record, Stored, StoreError
@@ -65,11 +67,15 @@ class SampleJob(Job[list[Run]]):
     def name(self) -> str:  # type: ignore[override]
         levels, sizes = [each.level for each in self.sizes], list(self.sizes.values())
         grids = {f"{level.cols}x{level.rows}" for level in levels}
-        label = f"sweep-{min(grids)}" if len(grids) == 1 else "sweep"
-        label = str(levels[0]).replace("/", "-") if len(levels) == 1 else label
+        if len(levels) == 1:
+            label = str(levels[0]).replace("/", "-")
+        else:
+            label = f"sweep-{min(grids)}" if len(grids) == 1 else "sweep"
         dealing = [(str(each), each.placement._version) for each in self.sizes]
         request = [self.identity, list(self.identity["metrics"]), dealing]
-        size = f"n{max(sizes)}" + f"_{_files.short_hash(sizes)}" * (len(set(sizes)) > 1)
+        size = f"n{max(sizes)}"
+        if len(set(sizes)) > 1:
+            size += f"_{_files.short_hash(sizes)}"
         hashes = (_files.short_hash(request + [0] * tries) for tries in itertools.count())
         names = (f"{label}_seed{self.seed}_{each}_{size}" for each in hashes)
         return next(name for name in names if name not in self._outdated)
@@ -86,10 +92,8 @@ class SampleJob(Job[list[Run]]):
             while first < n:
                 size = self._task_sizes.get(ensemble, guess)
                 if size > _FIRST_TASK:
-                    # The last tasks shrink, so that the workers finish together.
-                    size = max(
-                        min(size, (n - first) // 4 if ensemble is last else size), size // 16
-                    )
+                    if ensemble is last:  # Its tasks shrink, so that the workers finish together.
+                        size = max(min(size, (n - first) // 4), size // 16)
                     size += -size % _FIRST_TASK
                 stop = min(first + size, block_of(first)[1], n)
                 yield self._task(ensemble, first, stop, self._is_stored)
@@ -124,7 +128,8 @@ class SampleJob(Job[list[Run]]):
     def restore(self, stored: Stored) -> None:
         runs = read_counts(stored)
         for ensemble, n in self.sizes.items():
-            if (counts := runs.get(str(ensemble))) and self.counts[ensemble].n < counts.n <= n:
+            counts = runs.get(str(ensemble))
+            if counts and self.counts[ensemble].n < counts.n <= n:
                 self.counts[ensemble] = counts
 
     def resume(self, found: list[Entry]) -> None:
@@ -134,25 +139,15 @@ class SampleJob(Job[list[Run]]):
         our tables can be continued or saved again, since a block's digest covers all its metrics.
         """
         self._is_stored, name = True, self.name
-        labels = {(str(each), each.placement._version): each for each in self.sizes}
         answers: dict[Ensemble, PartialCounts] = {}
         for path, record in sorted(found, key=lambda entry: entry.path.stem != name):
-            if not (names := self._names_in(record)):
+            names = self._names_in(record)
+            if not names:
                 continue
-            is_alike = record["joint"] == self.joint and list(record["metrics"].items()) == list(
-                self.identity["metrics"].items()
-            )
-            useful = [
-                ensemble
-                for run in record["runs"]
-                if (ensemble := labels.get((run["ensemble"], run["placement_version"])))
-                and ensemble not in answers
-                and (
-                    run["n"] == self.sizes[ensemble]
-                    or (is_alike and 0 < run["n"] < self.sizes[ensemble])
-                )
-            ]
-            if not (useful and (stored := _files.load(path))):
+            is_alike = self._has_our_tables(record)
+            useful = [each for each in self._served_by(record, is_alike) if each not in answers]
+            stored = _files.load(path) if useful else None
+            if stored is None:
                 continue
             runs = read_counts(stored)
             if not all(self._gives_again(each, runs[str(each)], record) for each in useful):
@@ -189,15 +184,32 @@ class SampleJob(Job[list[Run]]):
             self._recount(ensemble, counts, lambda stop, took: stop <= 2**6 or took < seconds)
             for ensemble, counts in self.counts.items()
         )
-        return (
-            f"{boards:,} boards of {len(self.sizes)} run{'s' * (len(self.sizes) > 1)} dealt again"
-        )
+        runs = "1 run" if len(self.sizes) == 1 else f"{len(self.sizes)} runs"
+        return f"{boards:,} boards of {runs} dealt again"
 
     def _task(self, ensemble: Ensemble, first: int, stop: int, with_digest: bool) -> Task:
         from msresearch.sampling._counting import timed_count  # Loading needs no kernels.
 
         request = ensemble, self.seed, self.metrics, self.joint
         return functools.partial(timed_count, *request, first, stop, with_digest)
+
+    def _has_our_tables(self, record: Record) -> bool:
+        ours, theirs = self.identity["metrics"], record["metrics"]
+        return record["joint"] == self.joint and list(theirs.items()) == list(ours.items())
+
+    def _served_by(self, record: Record, can_continue: bool) -> Iterator[Ensemble]:
+        """Give our ensembles of which a record has all the boards, or else some to go on from."""
+        for run in record["runs"]:
+            ensemble = self._by_label.get((run["ensemble"], run["placement_version"]))
+            if ensemble is None:
+                continue
+            wanted = self.sizes[ensemble]
+            if run["n"] == wanted or (can_continue and 0 < run["n"] < wanted):
+                yield ensemble
+
+    @functools.cached_property
+    def _by_label(self) -> dict[tuple[str, Any], Ensemble]:
+        return {(str(each), each.placement._version): each for each in self.sizes}
 
     def _names_in(self, record: Record) -> dict[str, str]:
         """Give the name of each of our metrics in a record, or nothing if it cannot serve us."""
@@ -234,7 +246,10 @@ class SampleJob(Job[list[Run]]):
     ) -> int:
         """Count blocks again while `go_on(next block's end, seconds of the last)`. Give the n."""
         done, seconds = 0, 0.0
-        while done < counts.n and go_on(stop := min(block_of(done)[1], counts.n), seconds):
+        while done < counts.n:
+            stop = min(block_of(done)[1], counts.n)
+            if not go_on(stop, seconds):
+                break
             _, again, seconds = self._task(ensemble, done, stop, with_digest=True)()
             if again.blocks[done] != counts.blocks.get(done):
                 raise StoreError(f"boards {done} to {stop - 1} of {ensemble} give other counts")
@@ -242,16 +257,28 @@ class SampleJob(Job[list[Run]]):
         return done
 
     def _run(self, ensemble: Ensemble, counts: PartialCounts) -> Run:
-        columns = {each.name: each._column(ensemble.level.cells) for each in self.metrics}
-        file, dealt, metrics = self._files.get(ensemble), ensemble._code(), metrics_code(columns)
-        call = dealt and f"ms.sample({dealt}, {counts.n:_}, seed={self.seed}"
-        code = (
-            call and metrics and f"{call}, metrics={metrics}{', joint=False' * (not self.joint)})"
+        columns = {each.name: _column(each, ensemble.level.cells) for each in self.metrics}
+        dealt, wanted = ensemble._code(), metrics_code(columns)
+        call = code_from([dealt], f"ms.sample({dealt}, {counts.n:_}, seed={self.seed}")
+        options = f"metrics={wanted}" if self.joint else f"metrics={wanted}, joint=False"
+        file = self._files.get(ensemble)
+        source = Source(
+            n=counts.n,
+            seed=self.seed,
+            ensemble=str(ensemble),
+            code=code_from([call, wanted], f"{call}, {options})"),
+            file=file.name if file else "",
         )
-        about: dict[str, Any] = {"ensemble": str(ensemble), "file": file.name if file else ""}
-        source = Source(n=counts.n, seed=self.seed, code=code, **about)
         contents = Contents(columns, counts.tables, counts.tallies, counts.extremes, call)
         return Run(ensemble, self.joint, source, file, contents)
+
+
+def _column(metric: Metric, cells: int) -> Column:
+    built_in = metric._built_in
+    if built_in is None:
+        return Column(metric._code())
+    most = (built_in.most or cells) if built_in.may_be_undecided else None
+    return Column(metric._code(), built_in.is_share, most)
 
 
 def _is_custom(ensemble: Ensemble) -> bool:

@@ -11,11 +11,11 @@ from typing import Any
 from msresearch._checks import as_float, as_int
 from msresearch._kernels.seeds import MAX_INDEX, as_seed
 from msresearch.generation._ensemble import Ensemble, EnsembleLike, as_ensemble
+from msresearch.metrics._metric import DEFAULT_METRICS, MetricsLike, as_metrics
 from msresearch.results._distribution import Tally
 from msresearch.results._run import Run
 from msresearch.results._sweep import Sweep
 from msresearch.sampling._job import SampleJob
-from msresearch.sampling._metric import DEFAULT_METRICS, MetricsLike, as_metrics
 from msresearch.store._catalogue import Store
 from msresearch.store._job import run
 
@@ -63,6 +63,11 @@ def sample(
         are read, and only the first is written.
     progress
         Whether to show a bar. By default one shows in terminals and notebooks.
+
+    Returns
+    -------
+    Run
+        The counts. `run[metric]` gives a metric's distribution, and from it every estimate.
 
     Examples
     --------
@@ -132,6 +137,11 @@ def sweep(
         The number of boards: one for all, or one for each ensemble.
     seed, metrics, n_jobs, store, progress
         As in `sample`. A store gives each ensemble whatever it has of that one.
+
+    Returns
+    -------
+    Sweep
+        One run per ensemble, in order. `points` turns it into a table for fits and figures.
 
     Examples
     --------

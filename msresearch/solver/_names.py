@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from msresearch._boards import UNDECIDED, Integers
+
 LOGICS = ("single", "pair", "frontier", "full")
 STRATEGIES = ("safest", "best", "search")
 ABLATIONS = tuple(f"search_without_{x}" for x in ("endgames", "fifty_fifties", "lookahead"))
@@ -52,3 +54,13 @@ FIFTY_FIFTIES = _shapes()
 
 class WorkLimitError(ValueError):
     """A position has too many partial layouts to count within the solver's work limit."""
+
+
+def require_decided(values: Integers) -> None:
+    """Raise if any board passed the work limit."""
+    undecided = np.flatnonzero(values == UNDECIDED)
+    if undecided.size:
+        raise WorkLimitError(
+            f"board {undecided[0]} is past the solver's work limit ({undecided.size:,} of "
+            f"{values.size:,} are); sample() counts such boards as undecided instead"
+        )

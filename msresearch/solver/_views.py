@@ -26,6 +26,11 @@ def reveal(board: ArrayLike, cells: ArrayLike) -> View:
     cells
         One (row, col), several of them, a bool mask, or the tuple that `numpy.nonzero` gives.
 
+    Returns
+    -------
+    numpy.ndarray
+        The view: each open cell's clue, and COVERED elsewhere.
+
     Examples
     --------
     >>> import msresearch as ms

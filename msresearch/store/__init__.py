@@ -1,1 +1,1 @@
-"""The files, the catalogue, and the one loop that runs, resumes and saves every job."""
+"""Stored results: their files, the loop that runs, resumes and saves a job, and loading."""

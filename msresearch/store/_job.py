@@ -1,7 +1,6 @@
 """A job, and the one loop that resumes, runs and saves every kind of job."""
 
 import abc
-import contextlib
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -128,6 +127,9 @@ def _work(job: Job[Any], n_jobs: int | None, progress: bool | None, partial: Pat
 
 
 def _save_checkpoint(job: Job[Any], partial: Path) -> None:
-    # If another program holds the last checkpoint open, that one stays, and the run goes on.
-    with contextlib.suppress(*[PermissionError] * partial.exists()):
+    has_checkpoint = partial.exists()
+    try:
         _files.save(partial, job.to_stored())
+    except PermissionError:
+        if not has_checkpoint:  # Otherwise a program holds that one open. It stays, and we go on.
+            raise

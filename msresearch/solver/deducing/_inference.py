@@ -12,9 +12,6 @@ from msresearch._checks import as_choice, as_int
 from msresearch._kernels.jit import filling_kernel
 from msresearch._kernels.random import STATE_WORDS
 from msresearch._kernels.seeds import as_seed, stream_key
-from msresearch.solver._counting import count_layouts, list_choices
-from msresearch.solver._drawing import flag_layout
-from msresearch.solver._graph import DONE, IMPOSSIBLE, OVER_LIMIT, Graph, with_graph
 from msresearch.solver._names import LOGICS, WorkLimitError
 from msresearch.solver._position import (
     CLEAR,
@@ -27,8 +24,11 @@ from msresearch.solver._position import (
     new_position,
     settle_safe,
 )
-from msresearch.solver._rules import advance, apply_clues
 from msresearch.solver._views import View, as_mask, as_view
+from msresearch.solver.counting._drawing import flag_layout
+from msresearch.solver.counting._graph import DONE, IMPOSSIBLE, OVER_LIMIT, Graph, with_graph
+from msresearch.solver.counting._paths import count_layouts, list_choices
+from msresearch.solver.deducing._rules import advance, apply_clues
 
 
 def probabilities(view: ArrayLike, mines: int) -> NDArray[np.float64]:
@@ -42,6 +42,11 @@ def probabilities(view: ArrayLike, mines: int) -> NDArray[np.float64]:
         What the player sees: clues 0 to 8, COVERED and MINE, as from `parse_view` or `reveal`.
     mines
         The total on the board, proved mines included.
+
+    Returns
+    -------
+    numpy.ndarray
+        Chances from 0 to 1, in the view's shape.
 
     Examples
     --------
@@ -67,6 +72,11 @@ def deduce(view: ArrayLike, mines: int, *, logic: str = "full") -> tuple[Boards,
     logic
         "single" (one clue at a time), "pair" (two), "frontier" (all clues) or "full" (all clues
         and the mine counter).
+
+    Returns
+    -------
+    safe, mines : numpy.ndarray
+        Two masks of the view's shape.
 
     Examples
     --------
@@ -95,6 +105,11 @@ def is_consistent(view: ArrayLike, mines: int) -> bool:
     view, mines
         What the player sees, and the total on the board, as in `probabilities`.
 
+    Returns
+    -------
+    bool
+        False if the clues contradict each other or the number of mines.
+
     Examples
     --------
     >>> import msresearch as ms
@@ -120,6 +135,11 @@ def complete(
         Without one, the board is new each time.
     safe
         One (row, col), several of them, or a bool mask.
+
+    Returns
+    -------
+    numpy.ndarray
+        The board, true on mines.
 
     Examples
     --------

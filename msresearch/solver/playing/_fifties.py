@@ -5,12 +5,12 @@ from numpy.typing import NDArray
 
 from msresearch._kernels.bits import popcount
 from msresearch._kernels.jit import inline, routine
-from msresearch.solver._counting import count_layouts
-from msresearch.solver._graph import DONE, Graph
-from msresearch.solver._guessing import toggle_links_to
 from msresearch.solver._names import FIFTY_FIFTIES, SAFE_HALF, WALL
 from msresearch.solver._position import CLEAR, FLAGGED, UNKNOWN, Position, at, first_in
-from msresearch.solver._wide import Wide, fraction
+from msresearch.solver.counting._graph import DONE, Graph
+from msresearch.solver.counting._paths import count_layouts
+from msresearch.solver.counting._wide import Wide, fraction
+from msresearch.solver.playing._guessing import toggle_links_to
 
 # Each shape as seen from its safe half; then both pairs and the box as seen from each wall cell.
 _SHAPES = np.array(

@@ -4,9 +4,11 @@ import functools
 from collections.abc import Iterator
 from pathlib import Path
 
-from msresearch.reports._loading import open_job
 from msresearch.store import _files
+from msresearch.store._loading import open_job
 from msresearch.store._parallel import in_parallel
+
+_INDEX = "index.csv"  # A published store's list of its files, which is no result.
 
 
 def verify(folder: Path, n_jobs: int | None = -1) -> Iterator[tuple[bool, str]]:
@@ -16,7 +18,7 @@ def verify(folder: Path, n_jobs: int | None = -1) -> Iterator[tuple[bool, str]]:
         raise ValueError(f"{folder} is not a folder of stored runs")
     names = {path.stem for path in records}
     for path in sorted(folder.glob("*.csv")):
-        if path.name.partition(".")[0] not in names:
+        if path.name.partition(".")[0] not in names and path.name != _INDEX:
             yield False, f"{path} has no record beside it"
     with in_parallel([functools.partial(_verify_file, x) for x in records], n_jobs) as outcomes:
         yield from outcomes
@@ -25,10 +27,8 @@ def verify(folder: Path, n_jobs: int | None = -1) -> Iterator[tuple[bool, str]]:
 def _verify_file(path: Path) -> tuple[bool, str]:
     try:
         is_register = _files.read_record(path).get("kind") == "register"
-        return (
-            True,
-            f"{path.name}: {_verify_register(path) if is_register else open_job(path).verify()}",
-        )
+        checked = _verify_register(path) if is_register else open_job(path).verify()
+        return True, f"{path.name}: {checked}"
     except (ValueError, OSError) as error:
         return False, str(error) if path.stem in str(error) else f"{path}: {error}"
 

@@ -13,8 +13,6 @@ from msresearch._kernels.jit import filling_kernel
 from msresearch._kernels.pacing import in_slices
 from msresearch._kernels.packed import LANES, Packed, pick
 from msresearch.metrics._counts import clues
-from msresearch.solver._graph import DONE, Graph, with_graph
-from msresearch.solver._inference import prove_all
 from msresearch.solver._names import LOGICS
 from msresearch.solver._position import (
     CLEAR,
@@ -30,7 +28,9 @@ from msresearch.solver._position import (
     load_board,
     new_position,
 )
-from msresearch.solver._rules import advance, counter_is_silent
+from msresearch.solver.counting._graph import DONE, Graph, with_graph
+from msresearch.solver.deducing._inference import prove_all
+from msresearch.solver.deducing._rules import advance, counter_is_silent
 
 _GROWTH = 4  # From each window's radius to the next.
 _LEAST_RADIUS = 8

@@ -3,10 +3,10 @@
 from msresearch._kernels.bits import Record, Words, popcount
 from msresearch._kernels.jit import filling_kernel, inline, routine
 from msresearch._kernels.random import below, start_stream, unit_float
-from msresearch.solver._counting import list_interior, term_of
-from msresearch.solver._graph import NO_EDGE, Graph, node_at
 from msresearch.solver._position import CHOICES, FLAGGED, Position, at, first_in
-from msresearch.solver._wide import fraction, is_zero, times
+from msresearch.solver.counting._graph import NO_EDGE, Graph, node_at
+from msresearch.solver.counting._paths import list_interior, term_of
+from msresearch.solver.counting._wide import fraction, is_zero, times
 
 
 @filling_kernel

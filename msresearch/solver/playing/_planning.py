@@ -11,19 +11,25 @@ from numpy.typing import NDArray
 
 from msresearch._kernels.bits import popcount
 from msresearch._kernels.jit import inline, routine
-from msresearch.solver._counting import count_layouts, list_choices, lowest_odds, term_of
-from msresearch.solver._endgame import ANY_CELL, Search, list_layouts, new_search, perfect_wins
-from msresearch.solver._fifties import fifty_fifty_chance
-from msresearch.solver._graph import DONE, Graph, node_at
-from msresearch.solver._guessing import (
+from msresearch.solver._position import CHOICES, Position, at, note, safe_cells_left
+from msresearch.solver.counting._graph import DONE, Graph, node_at
+from msresearch.solver.counting._paths import count_layouts, list_choices, lowest_odds, term_of
+from msresearch.solver.counting._wide import Wide, fraction
+from msresearch.solver.playing._endgame import (
+    ANY_CELL,
+    Search,
+    list_layouts,
+    new_search,
+    perfect_wins,
+)
+from msresearch.solver.playing._fifties import fifty_fifty_chance
+from msresearch.solver.playing._guessing import (
     TIE,
     cover_again,
     rate_choices,
     suppose_open,
     take_most_promising,
 )
-from msresearch.solver._position import CHOICES, Position, at, note, safe_cells_left
-from msresearch.solver._wide import Wide, fraction
 
 _MAX_LAYOUTS, _MAX_STEPS = 3000, 10**6  # Of an exact search.
 

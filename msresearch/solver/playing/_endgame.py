@@ -15,8 +15,8 @@ from msresearch._kernels.jit import inline, routine
 from msresearch._kernels.lanes import LANES, load, repeated, store
 from msresearch._kernels.packed import aligned_words
 from msresearch._kernels.random import mix
-from msresearch.solver._graph import Graph
 from msresearch.solver._position import UNKNOWN, Position, at, first_in, note
+from msresearch.solver.counting._graph import Graph
 
 MAX_CELLS = 128  # Covered cells in one search.
 ANY_CELL = -1

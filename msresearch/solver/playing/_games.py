@@ -6,12 +6,7 @@ from msresearch._boards import UNDECIDED, Boards, Integers
 from msresearch._kernels.bits import ZERO, Record, Words
 from msresearch._kernels.jit import filling_kernel, inline
 from msresearch._kernels.random import mix, start_stream
-from msresearch.solver._counting import count_layouts, lowest_odds, term_of
-from msresearch.solver._graph import DONE, Graph, node_at, spend
-from msresearch.solver._guessing import TIE, best_cell, lucky_cell, safest_cell
 from msresearch.solver._names import EVEN_BIN, LOGICS, ODDS_BINS
-from msresearch.solver._own import BOARD, Question, ask
-from msresearch.solver._planning import Plan, planned_cell
 from msresearch.solver._position import (
     FULL,
     Position,
@@ -22,8 +17,13 @@ from msresearch.solver._position import (
     note,
     safe_cells_left,
 )
-from msresearch.solver._rules import apply_clues, apply_counter
-from msresearch.solver._wide import NONE, is_zero, plus
+from msresearch.solver.counting._graph import DONE, Graph, node_at, spend
+from msresearch.solver.counting._paths import count_layouts, lowest_odds, term_of
+from msresearch.solver.counting._wide import NONE, is_zero, plus
+from msresearch.solver.deducing._rules import apply_clues, apply_counter
+from msresearch.solver.playing._guessing import TIE, best_cell, lucky_cell, safest_cell
+from msresearch.solver.playing._own import BOARD, Question, ask
+from msresearch.solver.playing._planning import Plan, planned_cell
 
 _GAVE_UP, _FINISHED = -2, -1  # Stand in for the cell to guess.
 

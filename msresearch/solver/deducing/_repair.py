@@ -12,7 +12,6 @@ from msresearch._kernels.bits import Words
 from msresearch._kernels.jit import inline, kernel
 from msresearch._kernels.pacing import in_slices
 from msresearch._kernels.random import STATE_WORDS, below, start_stream
-from msresearch.solver._graph import DONE, Graph, with_graph
 from msresearch.solver._names import LOGICS
 from msresearch.solver._position import (
     FLAGGED,
@@ -23,7 +22,8 @@ from msresearch.solver._position import (
     new_position,
     safe_cells_left,
 )
-from msresearch.solver._rules import solve
+from msresearch.solver.counting._graph import DONE, Graph, with_graph
+from msresearch.solver.deducing._rules import solve
 
 _STRICT_TRIES = 40  # After so many failures in a row, a move that loses no ground is kept too.
 _MOST_TRIES = 400  # After so many, or a few per cell on a small board, the board is given up.

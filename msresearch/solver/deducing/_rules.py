@@ -9,17 +9,6 @@ import numpy as np
 from msresearch._boards import Boards, Cell
 from msresearch._kernels.bits import popcount, trailing_zeros
 from msresearch._kernels.jit import inline, routine
-from msresearch.solver._counting import count_layouts, list_interior
-from msresearch.solver._graph import (
-    DONE,
-    IMPOSSIBLE,
-    PROGRESS,
-    Graph,
-    clues_of_first,
-    node_at,
-    reset,
-    trace_part,
-)
 from msresearch.solver._position import (
     CENTRE_5X5,
     CHANGED,
@@ -42,7 +31,18 @@ from msresearch.solver._position import (
     safe_cells_left,
     settle,
 )
-from msresearch.solver._wide import is_zero
+from msresearch.solver.counting._graph import (
+    DONE,
+    IMPOSSIBLE,
+    PROGRESS,
+    Graph,
+    clues_of_first,
+    node_at,
+    reset,
+    trace_part,
+)
+from msresearch.solver.counting._paths import count_layouts, list_interior
+from msresearch.solver.counting._wide import is_zero
 
 _CENTRE_ONLY = 1 << 9
 

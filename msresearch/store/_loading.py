@@ -5,18 +5,23 @@ from __future__ import annotations
 import importlib
 import os
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
 
 import pandas as pd
 
 from msresearch._checks import as_choice
 from msresearch.generation._ensemble import EnsembleLike, as_ensemble
+from msresearch.metrics._metric import MetricsLike, as_metrics, meaning_of
 from msresearch.results._sweep import Sweep
-from msresearch.sampling._metric import MetricsLike, as_metrics, meaning_of
 from msresearch.store import _files
 from msresearch.store._catalogue import SHIPPED, Entry, Store, as_folders, entries
 from msresearch.store._files import StoreError
 from msresearch.store._job import Job
+
+if TYPE_CHECKING:
+    from msresearch.results._distribution import Distribution
+    from msresearch.results._run import Run
+    from msresearch.results._tails import Tails
 
 # The job of each kind of record. Each is imported when it is first needed.
 _JOBS = {
@@ -39,12 +44,15 @@ class _Run(NamedTuple):
 def stored(folder: Store | None = None) -> pd.DataFrame:
     """List finished results: one row per run, so one for each ensemble of a sweep.
 
-    The columns are name, kind, ensemble, metrics, n and seed. `load` takes a name.
-
     Parameters
     ----------
     folder
         A store; by default the data that ships with the package.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The columns are name, kind, ensemble, metrics, n and seed. `load` takes a name.
 
     Examples
     --------
@@ -57,14 +65,46 @@ def stored(folder: Store | None = None) -> pd.DataFrame:
     return table.astype({"name": str, "kind": str, "ensemble": str} | numbers)
 
 
+@overload
+def load(
+    what: EnsembleLike,
+    *,
+    metrics: MetricsLike | None = None,
+    kind: Literal["sample"] = "sample",
+    store: Store | None = None,
+) -> Run: ...
+@overload
+def load(
+    what: EnsembleLike,
+    *,
+    metrics: MetricsLike | None = None,
+    kind: Literal["tails"],
+    store: Store | None = None,
+) -> Tails: ...
+@overload
+def load(
+    what: EnsembleLike,
+    *,
+    metrics: MetricsLike | None = None,
+    kind: Literal["exact"],
+    store: Store | None = None,
+) -> Distribution: ...
+@overload
 def load(
     what: EnsembleLike | os.PathLike[str],
     *,
     metrics: MetricsLike | None = None,
     kind: str = "sample",
     store: Store | None = None,
-) -> Any:
-    """Open a stored result, with no computing: a `Run`, `Sweep`, `Tails` or `Distribution`.
+) -> Run | Sweep | Tails | Distribution: ...
+def load(
+    what: EnsembleLike | os.PathLike[str],
+    *,
+    metrics: MetricsLike | None = None,
+    kind: str = "sample",
+    store: Store | None = None,
+) -> Run | Sweep | Tails | Distribution:
+    """Open a stored result, with no computing.
 
     Parameters
     ----------
@@ -78,6 +118,12 @@ def load(
         For an ensemble: "sample", "tails" or "exact".
     store
         The folder to look in; by default the data that ships with the package.
+
+    Returns
+    -------
+    Run, Tails, Distribution or Sweep
+        For an ensemble, a `Run`; a `Tails` for the kind "tails"; or a `Distribution` for the kind
+        "exact". For a file or a name, whatever it holds, which may be a `Sweep`.
 
     Examples
     --------

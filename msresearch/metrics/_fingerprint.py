@@ -25,6 +25,18 @@ import numpy as np
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))
 _PLUMBING = ("_thread", "weakref", "_io")  # Locks, caches and streams, which count by type alone.
 
+# Stored fingerprints name the module of each of our functions that a user's metric calls. So a
+# public function that moves to another module needs an entry here.
+_FIRST_NAMES = {
+    "msresearch.metrics._measure": "msresearch.sampling._measure",
+    "msresearch.metrics._metric": "msresearch.sampling._metric",
+    "msresearch.solver.deducing._inference": "msresearch.solver._inference",
+    "msresearch.solver.deducing._solvable": "msresearch.solver._outcomes",
+    "msresearch.solver.playing._advice": "msresearch.solver._advice",
+    "msresearch.solver.playing._play": "msresearch.solver._outcomes",
+    "msresearch.store._loading": "msresearch.reports._loading",
+}
+
 
 def fingerprint(name: str, function: Any) -> str:
     """Hash all that decides what a function returns."""
@@ -128,7 +140,7 @@ def _library(module: str | None) -> str | None:
     if package in sys.builtin_module_names:
         return module
     if package == "msresearch":  # Every release gives the same values, so all count as the first.
-        return f"{module} 1.0.0"
+        return f"{_FIRST_NAMES.get(module or '', module)} 1.0.0"
     file = Path(getattr(sys.modules.get(package), "__file__", None) or "")
     if package != "__main__" and (
         {"site-packages", "dist-packages"} & set(file.parts)

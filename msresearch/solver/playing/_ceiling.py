@@ -14,10 +14,6 @@ from msresearch._boards import COVERED, UNDECIDED, Boards, Cell, Integers
 from msresearch._kernels.jit import filling_kernel
 from msresearch._kernels.pacing import in_slices
 from msresearch.metrics._counts import clues
-from msresearch.solver._counting import count_layouts, list_choices, lowest_odds
-from msresearch.solver._endgame import ANY_CELL, Search, list_layouts, new_search, perfect_wins
-from msresearch.solver._graph import DONE, Graph, with_graph
-from msresearch.solver._inference import complete, probabilities
 from msresearch.solver._names import WorkLimitError
 from msresearch.solver._position import (
     CHOICES,
@@ -32,7 +28,17 @@ from msresearch.solver._position import (
     safe_cells_left,
     settle,
 )
-from msresearch.solver._rules import advance, solve
+from msresearch.solver.counting._graph import DONE, Graph, with_graph
+from msresearch.solver.counting._paths import count_layouts, list_choices, lowest_odds
+from msresearch.solver.deducing._inference import complete, probabilities
+from msresearch.solver.deducing._rules import advance, solve
+from msresearch.solver.playing._endgame import (
+    ANY_CELL,
+    Search,
+    list_layouts,
+    new_search,
+    perfect_wins,
+)
 
 MILLION = 10**6
 MAX_LAYOUTS = 1000

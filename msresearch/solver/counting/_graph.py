@@ -18,7 +18,7 @@ from msresearch._kernels.bits import Record, popcount, trailing_zeros
 from msresearch._kernels.jit import inline, routine
 from msresearch._kernels.random import GOLDEN_GAMMA
 from msresearch.solver._position import CENTRE_5X5, CHANGED, SCRATCH, Position, at, first_in, note
-from msresearch.solver._wide import NONE, Wide
+from msresearch.solver.counting._wide import NONE, Wide
 
 # How a step of the solver ends. The failures are negative.
 OVER_LIMIT, IMPOSSIBLE, DONE, PROGRESS = range(-2, 2)

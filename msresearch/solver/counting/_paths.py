@@ -9,7 +9,17 @@ import numpy as np
 
 from msresearch._kernels.bits import Record, popcount
 from msresearch._kernels.jit import inline, routine
-from msresearch.solver._graph import (
+from msresearch.solver._position import (
+    CHOICES,
+    CLUES,
+    UNKNOWN,
+    Position,
+    append,
+    at,
+    first_in,
+    note,
+)
+from msresearch.solver.counting._graph import (
     DONE,
     IMPOSSIBLE,
     OVER_LIMIT,
@@ -22,17 +32,7 @@ from msresearch.solver._graph import (
     spend,
     trace_part,
 )
-from msresearch.solver._position import (
-    CHOICES,
-    CLUES,
-    UNKNOWN,
-    Position,
-    append,
-    at,
-    first_in,
-    note,
-)
-from msresearch.solver._wide import NONE, UNIT, Wide, chance, is_zero, plus, times, widen
+from msresearch.solver.counting._wide import NONE, UNIT, Wide, chance, is_zero, plus, times, widen
 
 
 @routine

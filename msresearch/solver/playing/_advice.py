@@ -12,13 +12,19 @@ from numpy.typing import ArrayLike
 from msresearch._boards import COVERED, MINE, Cell, Integers
 from msresearch._kernels.jit import filling_kernel
 from msresearch._kernels.pacing import in_slices
-from msresearch.solver._counting import count_layouts
-from msresearch.solver._endgame import ANY_CELL, Search, list_layouts, new_search, perfect_wins
-from msresearch.solver._graph import DONE, Graph, with_graph
-from msresearch.solver._inference import probabilities
-from msresearch.solver._planning import Plan, new_plan, planned_cell
 from msresearch.solver._position import Position, load_view, new_position
 from msresearch.solver._views import View, as_view
+from msresearch.solver.counting._graph import DONE, Graph, with_graph
+from msresearch.solver.counting._paths import count_layouts
+from msresearch.solver.deducing._inference import probabilities
+from msresearch.solver.playing._endgame import (
+    ANY_CELL,
+    Search,
+    list_layouts,
+    new_search,
+    perfect_wins,
+)
+from msresearch.solver.playing._planning import Plan, new_plan, planned_cell
 
 MAX_LAYOUTS = 20_000
 MAX_STEPS = 10**9  # A few seconds.
@@ -70,6 +76,12 @@ def advise(view: ArrayLike, mines: int) -> Advice:
     ----------
     view, mines
         What the player sees, and the total on the board, as in `probabilities`.
+
+    Returns
+    -------
+    Advice
+        Its `move` is the cell to click, and its table `moves` compares the candidates. Print it to
+        read it in words.
 
     Examples
     --------

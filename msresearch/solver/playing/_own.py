@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from msresearch._boards import COVERED, MINE, Integers, as_cell
 from msresearch._kernels.jit import intrinsic, routine
-from msresearch.solver._counting import list_choices
-from msresearch.solver._graph import Graph
 from msresearch.solver._names import Strategy
 from msresearch.solver._position import CLEAR, FLAGGED, Position, at, index_of, note
+from msresearch.solver.counting._graph import Graph
+from msresearch.solver.counting._paths import list_choices
 
 BOARD, _MINES, _ROW, _COL = range(4)
 

@@ -3,8 +3,6 @@
 from msresearch._kernels.bits import Words, popcount
 from msresearch._kernels.jit import inline, routine
 from msresearch._kernels.random import below
-from msresearch.solver._counting import count_layouts, list_choices, lowest_odds
-from msresearch.solver._graph import DONE, Graph
 from msresearch.solver._position import (
     CHOICES,
     CLEAR,
@@ -19,7 +17,9 @@ from msresearch.solver._position import (
     relink,
     safe_cells_left,
 )
-from msresearch.solver._wide import Wide, fraction
+from msresearch.solver.counting._graph import DONE, Graph
+from msresearch.solver.counting._paths import count_layouts, list_choices, lowest_odds
+from msresearch.solver.counting._wide import Wide, fraction
 
 TIE = 1e-9  # Probabilities this close, relatively, are equal.
 

@@ -1,0 +1,65 @@
+"""A shorter way through numba's compiler, which leaves out work that gains nothing here."""
+
+import functools
+from types import SimpleNamespace
+from typing import Any
+
+import numba
+
+_KNOWN_NUMBAS = (0, 62), (0, 68)  # The first and the last on which this was tried.
+
+# Filling kernels have no closures, array expressions or with blocks for these passes to rewrite.
+_IDLE_PASSES = {"InlineClosureLikes", "NopythonRewrites", "WithLifting"}
+
+
+@functools.cache
+def pipeline(is_helper: bool) -> dict[str, Any]:
+    """Give numba's option for a filling kernel or its helper; none for an untried numba.
+
+    A helper is only translated. Its kernel optimises the whole in one round, with no loop
+    vectoriser: its vectors are written out already.
+    """
+    if not _KNOWN_NUMBAS[0] <= numba.version_info.short <= _KNOWN_NUMBAS[1]:
+        return {}
+    from numba.core.codegen import JITCodeLibrary
+    from numba.core.compiler import Compiler
+
+    class OfKernel(JITCodeLibrary):
+        def _optimize_functions(self, module: Any) -> None:
+            module.data_layout = self._codegen._data_layout
+
+        def _optimize_final_module(self) -> None:
+            # LLVM may drop the unused arguments of a private function. An internal one would keep
+            # its symbol, and a later kernel would call it with all of its arguments, and crash.
+            for function in self._final_module.functions:
+                if function.linkage.name == "linkonce_odr":
+                    function.linkage = "private"
+            passes, builder = self._codegen._module_pass_manager(loop_vectorize=False, opt=3)
+            passes.run(self._final_module, builder)
+
+    class OfHelper(OfKernel):
+        codegen: Any = SimpleNamespace(set_env=lambda *_: None)
+
+        def _optimize_final_module(self) -> None:
+            pass
+
+        def _finalize_final_module(self) -> None:
+            self._finalize_dynamic_globals()
+            self._finalized = True
+
+    class Pipeline(Compiler):
+        def define_pipelines(self) -> Any:
+            (manager,) = super().define_pipelines()
+            manager.passes = [
+                (each, name) for each, name in manager.passes if each.__name__ not in _IDLE_PASSES
+            ]
+            manager.finalize()
+            return [manager]
+
+        def compile_extra(self, function: Any) -> Any:
+            kind = OfHelper if is_helper else OfKernel
+            self.state.library = kind(self.state.targetctx.codegen(), function.__qualname__)
+            self.state.library.enable_object_caching()
+            return super().compile_extra(function)
+
+    return {"pipeline_class": Pipeline}

@@ -1,0 +1,1 @@
+"""Counting the layouts that fit a position, for exact probabilities."""
