@@ -17,7 +17,7 @@ lab: $(USERS)
 	$(BIN)/python -m jupyterlab notebooks
 
 from-scratch: $(USERS)  ## Compute all of data/ again, and compare. Run it again to resume.
-	MSRESEARCH_OUTPUT=$(SCRATCH) $(BIN)/python notebooks/execute.py --publish
+	MSRESEARCH_OUTPUT=$(SCRATCH) $(BIN)/python notebooks/execute.py --publish --jobs 1
 	$(BIN)/python notebooks/compare.py data $(SCRATCH)/data
 
 test: $(DEVELOPERS)  ## The quick tests.

@@ -1,157 +1,198 @@
 """Execute notebooks, and save them with nothing in them that changes from run to run.
 
-They go to build/notebooks, and nothing else changes. With --publish they replace the record: the
-notebooks, figures/ and the register, with any new runs in data/. That happens only once all have
+They go to build/notebooks, and nothing else changes. With --publish they enter the record: the
+notebooks, figures/, the register and any new runs in data/. That happens only once all of them have
 succeeded. MSRESEARCH_OUTPUT names another folder to hold the record.
 """
 
 import argparse
 import ast
-import json
+import contextlib
 import os
 import re
-import shutil
+import signal
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor, as_completed, wait
 from pathlib import Path
 
 import nbformat
-import pandas as pd
+from IPython.core.inputtransformer2 import TransformerManager
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
-from traitlets.config import Config
+from nbclient.exceptions import CellExecutionError, DeadKernelError
 
-from msresearch.store import _files
+from common import publishing, record
+from common.publishing import Draft, Refusal
 
-HERE = Path(__file__).resolve().parent
-OUTPUT = Path(os.environ.get("MSRESEARCH_OUTPUT", HERE.parent)).resolve()
-COLUMNS = "value low high n seed ensemble method notebook data description code"
-GALLERY = """# Figures
-
-Each is here as PNG and PDF. For a paper, draw one at your own width, with lettered panels and no
-headline; this also prints its caption:
-
-```sh
-make figure NAME=02_expert_3bv WIDTH=3.4 FILE=expert.pdf
-```
-
-Figures with one column of panels fit 3.4 inches, and the others 7.
-"""
+NUMBERED = re.compile(r"\d\d_\w+", re.ASCII)
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
 
 
-def execute(path, folder, **environment):
-    notebook, began = nbformat.read(path, as_version=4), time.monotonic()
-    print(path.name, end=" ", flush=True)
-    environment |= {"MSRESEARCH_PROGRESS": "0", "MSRESEARCH_OUTPUT": str(OUTPUT)}
+def client_for(path: Path) -> NotebookClient:
+    """Prepare to execute a notebook in a kernel of its own."""
+    return NotebookClient(
+        nbformat.read(path, as_version=4),
+        kernel_name="python3",
+        timeout=None,
+        record_timing=False,
+        coalesce_streams=True,
+        shutdown_kernel="immediate",
+        resources={"metadata": {"path": record.NOTEBOOKS}},
+    )
+
+
+def execute(client: NotebookClient, path: Path, folder: Path, draft: Draft | None) -> None:
+    """Execute a notebook, and save it in a folder."""
+    began = time.monotonic()
+    environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
+    environment["MSRESEARCH_PROGRESS"] = "0"
+    environment["MSRESEARCH_OUTPUT"] = str(record.ROOT)
+    environment["MSRESEARCH_NOTEBOOK"] = path.name
+    environment["MSRESEARCH_DRAFT"] = str(draft.entered_by(path.stem)) if draft else ""
     with tempfile.TemporaryDirectory() as scratch:
-        # Local sockets where the system has them, so that the kernel opens no port.
-        sockets = {"transport": "ipc", "ip": f"{scratch}/kernel"} if os.name == "posix" else {}
-        options = {"timeout": None, "record_timing": False, "coalesce_streams": True}
-        options |= {"resources": {"metadata": {"path": HERE}}}
-        client = NotebookClient(notebook, config=Config({"KernelManager": sockets}), **options)
-        inherited = {name: x for name, x in os.environ.items() if name != "MPLBACKEND"}
-        client.execute(env=inherited | environment)
-    notebook.metadata = {
-        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-        "language_info": {"name": "python"},
-    }
+        if os.name == "posix":  # Local sockets, so that the kernel opens no port.
+            client.config.KernelManager.update(transport="ipc", ip=f"{scratch}/kernel")
+        try:
+            notebook = client.execute(env=environment)
+        except CellExecutionError as error:
+            raise Refusal(f"{path.name} failed.\n{str(error).rstrip()}") from None
+
+    notebook.metadata = METADATA
     for cell in notebook.cells:
-        if "widget" in cell.metadata.get("tags", ()):
+        if "live" in cell.metadata.get("tags", ()):  # A widget, or a timing of this machine.
             cell.outputs = []
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / path.name).write_text(nbformat.writes(notebook) + "\n", "utf-8", newline="\n")
-    print(f"{time.monotonic() - began:.0f} s")
+    record.write(folder / path.name, nbformat.writes(notebook) + "\n")
+    print(f"{path.name} {time.monotonic() - began:.0f} s", flush=True)
 
 
-def parameters(path):
+def execute_all(paths: list[Path], folder: Path, jobs: int, draft: Draft | None = None) -> None:
+    """Execute notebooks, `jobs` at a time. The first failure, or Ctrl-C, stops them all."""
+    clients = {path: client_for(path) for path in paths}
+    with ThreadPoolExecutor(jobs) as pool:
+        tasks = [pool.submit(execute, each, path, folder, draft) for path, each in clients.items()]
+        try:
+            for task in as_completed(tasks):
+                task.result()
+        except BaseException:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            pool.shutdown(wait=False, cancel_futures=True)
+            running = [task for task in tasks if not task.cancelled()]
+            while wait(running, timeout=0.2).not_done:  # A kernel may still be starting.
+                for client in clients.values():
+                    _end_kernel(client)
+            raise
+
+
+def _end_kernel(client: NotebookClient) -> None:
+    """End a kernel at once. Its runs have checkpoints from the last few seconds."""
+    with contextlib.suppress(AttributeError):  # It has none yet, or none any more.
+        client.km.provisioner.process.kill()
+
+
+def question_of(path: Path) -> str:
+    """Read a notebook's first heading."""
+    for cell in nbformat.read(path, as_version=4).cells:
+        if cell.cell_type == "markdown" and (heading := re.search(r"(?m)^# (.+)", cell.source)):
+            return heading[1].strip()
+    return path.stem
+
+
+def parameters_of(path: Path) -> list[str]:
     """List the statements that set a notebook's parameters, wherever in it they are."""
-    cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
-    first, *rest = (ast.parse(re.sub(r"(?m)^[%!].*", "", cell.source)) for cell in cells)
+    cells = [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
+    if not cells or "parameters" not in cells[0].metadata.get("tags", ()):
+        raise Refusal(f"the first code cell of {path.name} must have the tag 'parameters'")
+    try:
+        first, *rest = (ast.parse(TransformerManager().transform_cell(x.source)) for x in cells)
+    except SyntaxError as error:
+        raise Refusal(f"{path.name} has a syntax error: {error.msg}, in {error.text!r}") from None
+    names = _assigned_in(first)
+    statements = [statement for tree in [first, *rest] for statement in tree.body]
+    return [ast.unparse(each) for each in statements if _assigned_in(each) & names]
 
-    def names(tree):
-        return {x.id for x in ast.walk(tree) if isinstance(x, ast.Name) and type(x.ctx) is ast.Store}
 
-    later = [each for tree in rest for each in tree.body if names(each) & names(first)]
-    return [ast.unparse(statement) for statement in first.body + later]
+def _assigned_in(tree: ast.AST) -> set[str]:
+    variables = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    return {each.id for each in variables if isinstance(each.ctx, ast.Store)}
 
 
-def refuse_other_parameters(paths):
-    published = json.loads((HERE / "published.json").read_text(encoding="utf-8"))
+def check_publishable(path: Path, accepts_parameters: bool) -> None:
+    """Refuse a notebook that is out of place, or a published one whose parameters have changed."""
+    if path.resolve().parent != record.NOTEBOOKS or not NUMBERED.fullmatch(path.stem):
+        raise Refusal(
+            f"{path} must be copied to notebooks/NN_name.ipynb first, where NN is two digits, and "
+            "the name has only letters, digits and _"
+        )
+    now, entry = parameters_of(path), record.entries().get(path.stem)
+    if entry is None or accepts_parameters or sorted(now) == sorted(entry["parameters"]):
+        return
+    raise Refusal(
+        f"{path.name} has other parameters than the published ones.\n"
+        f"  It has:    {'; '.join(each for each in now if each not in entry['parameters'])}\n"
+        f"  Published: {'; '.join(each for each in entry['parameters'] if each not in now)}\n"
+        "Restore them; or to change the study itself, add --accept-parameters"
+    )
+
+
+def publish(paths: list[Path], accepts_parameters: bool, may_drop: bool, jobs: int) -> None:
+    """Execute notebooks into a draft. If all succeed, make that the record."""
     for path in paths:
-        if (now := parameters(path)) != (then := published.get(path.stem, [])):
-            sys.exit(
-                f"{path.name} has other parameters than the published ones, so nothing was "
-                f"published.\n  It has:    {'; '.join(x for x in now if x not in then)}"
-                f"\n  Published: {'; '.join(x for x in then if x not in now)}\n"
-                "Restore them; or to change the study itself, change notebooks/published.json too."
-            )
-
-
-def take(path):
-    """Read and remove what a notebook entered."""
-    lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
-    path.unlink(missing_ok=True)
-    return [entry for line in lines for entry in json.loads(line).items()]
-
-
-def merged_register(rows, paths):
-    old = _files.load(OUTPUT / "data" / "statistics.json")
-    old = old.tables[""].set_index("id") if old else pd.DataFrame(columns=COLUMNS.split())
-    old = old.map(lambda x: f"{x:.10g}" if isinstance(x, float) else str(x))  # As first written.
-    new = pd.DataFrame([row for _, row in rows], [id for id, _ in rows], COLUMNS.split(), object)
-    table = pd.concat([old[~old.notebook.isin([path.name for path in paths])], new]).sort_index()
-    if wrong := {*table.index[table.index.duplicated()], *old.index.difference(table.index)}:
-        sys.exit(f"nothing was published: these ids would be doubled or lost: {sorted(wrong)}")
-    return _files.Stored({"kind": "register"}, {"": table.reset_index(names="id")})
-
-
-def merged_gallery(captions, paths):
-    page = OUTPUT / "figures" / "README.md"
-    old = page.read_text(encoding="utf-8").split("\n## ")[1:] if page.exists() else []
-    kept = [text for text in old if not any(f"/{path.name})" in text for path in paths)]
-    new = [
-        f"{name}\n\n![{name}]({name}.png)\n\n{caption} From [{notebook}](../notebooks/{notebook}).\n"
-        for notebook, name, caption in captions
-    ]
-    return "\n## ".join([GALLERY, *sorted(kept + new, key=lambda text: text[:2])])
-
-
-def publish(paths):
-    refuse_other_parameters(paths)
-    draft, rows, captions = OUTPUT / "build" / "draft", [], []
-    for part in set(draft.glob("*")) - {draft / "data"}:  # Its runs stay, so that they resume.
-        shutil.rmtree(part) if part.is_dir() else part.unlink()
-    draft.mkdir(parents=True, exist_ok=True)
+        check_publishable(path, accepts_parameters)
+    draft = Draft(record.ROOT / "build" / "draft")
+    draft.clear()
+    execute_all(paths, draft.folder / "notebooks", jobs, draft)
     for path in paths:
-        execute(path, draft / "notebooks", MSRESEARCH_DRAFT=str(draft))
-        rows += [(id, row | {"notebook": path.name}) for id, row in take(draft / "rows.jsonl")]
-        captions += [(path.name, *entry) for entry in take(draft / "captions.jsonl")]
-    register, gallery = merged_register(rows, paths), merged_gallery(captions, paths)
-    for folder in "data", "figures", "notebooks":
-        (OUTPUT / folder).mkdir(exist_ok=True)
-        for file in sorted((draft / folder).glob("[!.]*")):
-            if file.suffix != ".partial":
-                shutil.move(file, OUTPUT / folder / file.name)
-    (OUTPUT / "figures" / "README.md").write_text(gallery, "utf-8", newline="\n")
-    _files.save(OUTPUT / "data" / "statistics.json", register)
+        draft.collect(path.stem, question_of(path), parameters_of(path))
+    edition = publishing.merge(draft, may_drop)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C must not leave half of a record.
+    unused = publishing.write(edition)
+    if unused:
+        print("These stored runs are unused. Delete them, and publish again to update the index:")
+        for file in unused:
+            print(f"  data/{Path(file).stem}.*")
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("notebooks", nargs="*", type=Path, help="by default, all")
+    parser.add_argument("notebooks", nargs="*", type=Path, help="by default, all numbered ones")
     parser.add_argument("--publish", action="store_true", help="what make reproduce does")
+    parser.add_argument(
+        "--accept-parameters", action="store_true", help="publish a study with changed parameters"
+    )
+    parser.add_argument(
+        "--drop", action="store_true", help="remove the ids and figures that no notebook makes"
+    )
+    parser.add_argument("--jobs", type=int, default=2, help="notebooks at a time; default: 2")
     arguments = parser.parse_args()
-    paths = arguments.notebooks or sorted(HERE.glob("[0-9][0-9]_*.ipynb"))
-    if missing := [path for path in paths if not (path.is_file() and path.suffix == ".ipynb")]:
-        parser.error(f"{missing[0]} is no notebook")
+    if arguments.jobs < 1:
+        parser.error("--jobs must be at least 1")
+    numbered = sorted(record.NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
+    paths = list(dict.fromkeys(arguments.notebooks)) or [
+        path
+        for path in numbered
+        if NUMBERED.fullmatch(path.stem)  # Not Jupyter's "-Copy1".
+    ]
+    for path in paths:
+        if not (path.is_file() and path.suffix == ".ipynb"):
+            parser.error(f"{path} is no notebook")
+
     try:
         if arguments.publish:
-            return publish(paths)
-        for path in paths:
-            execute(path, OUTPUT / "build" / "notebooks")
-    except CellExecutionError as error:
-        sys.exit(f"failed, and the record is as it was.\n{error}")
+            publish(paths, arguments.accept_parameters, arguments.drop, arguments.jobs)
+        else:
+            execute_all(paths, record.ROOT / "build" / "notebooks", arguments.jobs)
+    except (Refusal, nbformat.reader.NotJSONError) as error:
+        sys.exit(f"Stopped, and the record is as it was: {error}")
+    except DeadKernelError:
+        sys.exit("A notebook's kernel died, perhaps for lack of memory. The record is as it was.")
+    except KeyboardInterrupt:
+        print("Stopped, and the record is as it was. Run this again to resume.", file=sys.stderr)
+        sys.exit(130)
 
 
 if __name__ == "__main__":

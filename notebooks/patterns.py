@@ -1,18 +1,19 @@
-"""Small patterns of mines on the infinite lattice, listed by brute force, for notebook 04."""
+"""The smallest patterns that no clue can settle, listed by brute force, for notebook 11."""
 
 import itertools
-from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import ndimage
 
-PLACES = {"corner": (True, True), "edge": (True, False), "bulk": (False, False)}
+Cells = frozenset[tuple[int, int]]
+
+# The borders that a pattern touches in each place.
+BORDERS = {"corner": ["top", "left"], "edge": ["top"], "bulk": []}
+
 _WINDOW = 4  # The two layouts of an ambiguity differ within a square of this side,
 _MOST_MOVED = 3  # and in at most so many mines.
-
-# Two mines share a piece of background if their 3x3 blocks overlap or meet along a side.
-_JOINED = [x for x in itertools.product(range(-3, 4), repeat=2) if 0 < abs(x[0]) + abs(x[1]) < 6]
 
 
 class Ambiguity(NamedTuple):
@@ -22,59 +23,55 @@ class Ambiguity(NamedTuple):
     """
 
     place: str
-    mines: frozenset
-    moved: frozenset
-    safe: frozenset
+    mines: Cells
+    moved: Cells
+    safe: Cells
 
-    def expected(self, side, density):
+    def expected(self, side: int, density: float) -> float:
         """Give the mean number of copies on a square board with independent mines."""
         height, width = np.max([*self.moved, *self.safe], axis=0) + 1
         along, down = side - width - 1, side - height - 1
         copies = {"corner": 4, "edge": 4 * along, "bulk": along * down}[self.place]
         return copies * density ** len(self.mines) * (1 - density) ** len(self.safe)
 
+    def holds(self, other: "Ambiguity") -> bool:
+        """Tell whether a board with this pattern has the other one too."""
+        return other.mines <= self.mines and other.safe <= self.safe
 
-def ambiguities(place):
+
+def ambiguities(place: str) -> list[Ambiguity]:
     """List the ambiguous patterns with the fewest mines in a place, and those with one more."""
-    changes = np.pad(_changes(), [(0, 0), (1, 1), (1, 1)])
-    clues = ndimage.convolve(changes, np.ones((1, 3, 3), np.int8), mode="constant")
-    mines = (changes > 0) | ((changes == 0) & (clues != 0))  # A cell whose clue would differ.
-    mines[:, 0] &= not PLACES[place][0]
-    mines[:, :, 0] &= not PLACES[place][1]
-    counts, found = mines.sum(axis=(1, 2)), []
-    for at in sorted(np.flatnonzero(counts <= counts.min() + 1), key=counts.__getitem__):
-        masks = mines[at], changes[at] > 0, changes[at] < 0
-        new = Ambiguity(place, *(frozenset(map(tuple, (np.argwhere(x) - 1).tolist())) for x in masks))
-        if not any(old.mines <= new.mines and old.safe <= new.safe for old in found):
+    moves = np.pad(_moves(), [(0, 0), (1, 1), (1, 1)])
+    change_of_clue = ndimage.convolve(moves, np.ones((1, 3, 3), np.int8), mode="constant")
+
+    # A cell whose clue would tell the two layouts apart must be a mine, or lie past the border.
+    mines = (moves > 0) | ((moves == 0) & (change_of_clue != 0))
+    if "top" in BORDERS[place]:
+        mines[:, 0, :] = False
+    if "left" in BORDERS[place]:
+        mines[:, :, 0] = False
+
+    sizes = mines.sum(axis=(1, 2))
+    small = np.flatnonzero(sizes <= sizes.min() + 1)
+    found: list[Ambiguity] = []
+    for at in small[np.argsort(sizes[small], kind="stable")]:
+        new = Ambiguity(place, _cells(mines[at]), _cells(moves[at] > 0), _cells(moves[at] < 0))
+        if not any(new.holds(old) for old in found):
             found.append(new)
     return found
 
 
-def _changes():
+def _moves() -> NDArray[np.int8]:
     """List each way to take some mines (+1) to other cells (-1), touching the top and the left."""
     cells, grids = range(_WINDOW**2), []
     for count in range(1, _MOST_MOVED + 1):
-        subsets = np.array([np.isin(cells, x) for x in itertools.combinations(cells, count)], np.int8)
-        old, new = np.nonzero(subsets @ subsets.T == 0)
+        choices = itertools.combinations(cells, count)
+        subsets = np.array([np.isin(cells, choice) for choice in choices], np.int8)
+        old, new = np.nonzero(subsets @ subsets.T == 0)  # The pairs that share no cell.
         grids.append((subsets[old] - subsets[new]).reshape(-1, _WINDOW, _WINDOW))
-    grids = np.concatenate(grids)
-    return grids[grids[:, 0].any(axis=1) & grids[:, :, 0].any(axis=1)]
+    moves = np.concatenate(grids)
+    return moves[moves[:, 0, :].any(axis=1) & moves[:, :, 0].any(axis=1)]
 
 
-def hole_terms(most):
-    """Count the holes of up to `most` mines, by their mines and the cells that must be safe.
-
-    With q = 1 - density, holes per cell are the sum of count * density**mines * q**safe.
-    """
-    terms, shapes = Counter(), {frozenset([(0, 0)])}
-    for mines in range(1, most + 1):
-        rims = {x: {(r + y, c + z) for r, c in x for y, z in _JOINED} - x for x in shapes}
-        terms.update((mines, len(rim)) for rim in rims.values())
-        if mines < most:
-            shapes = {_from_origin(x | {cell}) for x, rim in rims.items() for cell in rim}
-    return dict(sorted(terms.items()))
-
-
-def _from_origin(cells):
-    top, left = min(cells)
-    return frozenset((row - top, col - left) for row, col in cells)
+def _cells(padded: NDArray[np.bool_]) -> Cells:
+    return frozenset((row - 1, col - 1) for row, col in np.argwhere(padded).tolist())

@@ -101,7 +101,7 @@ def test_sample_prints_the_counts_that_python_gives(run):
 
 
 def test_cite_prints_a_statistic_or_lists_them(run):
-    assert run("cite", "expert.bbbv.mean", "--style", "latex")[1].strip() == ms.cite(
+    assert run("cite", "expert.bbbv.mean", "--style", "latex")[1] == ms.cite(
         "expert.bbbv.mean", "latex"
     )
     assert len(run("cite")[1].splitlines()) == len(ms.statistics())

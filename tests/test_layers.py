@@ -22,6 +22,8 @@ LAYERS = CORE + COUNTING + EXTENSIONS
 
 # The only imports against that order. Each is made inside a function, when a user asks for it.
 ON_DEMAND = {
+    "metrics/_measure.py": {"solver._names"},
+    "metrics/_metric.py": {"solver._metrics"},
     "generation/_ensemble.py": {"solver._names"},
     "generation/_filters.py": {
         "solver._names",

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ast
+import builtins
 import difflib
 from typing import Any
 
@@ -76,7 +78,7 @@ def cite(id: Any, style: str = "sentence") -> str:
 
 
 def _how_to_recompute(code: str, id: str | None) -> str:
-    if id is not None and not 0 < len(code) <= _LONGEST_CODE:
+    if id is not None and not (0 < len(code) <= _LONGEST_CODE and _needs_only_the_package(code)):
         return f"To recompute: run notebooks/{statistics().notebook[id]}"
     if not code:
         reason = getattr(code, "reason", "it rests on numbers that were given to it")
@@ -84,6 +86,16 @@ def _how_to_recompute(code: str, id: str | None) -> str:
     if len(code) > _LONGEST_CODE:
         return "To recompute: run the result's `code`, which is too long to quote."
     return f"To recompute: {code}"
+
+
+def _needs_only_the_package(code: str) -> bool:
+    """Tell whether code can be run as it is, or calls a function that only its notebook defines."""
+    nodes = list(ast.walk(ast.parse(code)))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    defined = {"ms", *dir(builtins)}
+    defined |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    defined |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    return all(name.id in defined for name in names)
 
 
 def _registered(id: str) -> Estimate:

@@ -53,6 +53,23 @@ class Estimate(Source):
         """The standard error: half the width of the 95% interval, divided by 1.96."""
         return (self.high - self.low) / (2 * Z)
 
+    def upper_bound(self) -> Estimate:
+        """Quote a bound, such as a ceiling on wins, by the upper end of its interval.
+
+        Returns
+        -------
+        Estimate
+            The same interval, with its upper end as the value. The sampled value of a bound can
+            lie below what it bounds.
+
+        Examples
+        --------
+        >>> import msresearch as ms
+        >>> ms.Estimate(0.60, 0.59, 0.61).upper_bound().value
+        0.61
+        """
+        return Estimate(self.high, self.low, self.high, **self._then(".upper_bound()"))
+
     def __float__(self) -> float:
         return float(self.value)
 

@@ -1,0 +1,15 @@
+"""What the notebooks share.
+
+study      a notebook's runs, figures and registered numbers
+levels     the names of levels, and their usual first clicks
+words      numbers and tables, written for a reader
+draw       the look of the figures, and charts that ms.plot lacks
+page       the finishing of a figure, for a notebook or a paper
+tracing    the numbers that a figure shows, and what they rest on
+record     where the published record lies, and what it holds
+publishing what execute.py writes into that record
+"""
+
+from common.study import Study
+
+__all__ = ["Study"]

@@ -1,0 +1,247 @@
+"""A study: one notebook's runs, findings, figures and registered numbers."""
+
+import json
+import os
+import re
+import textwrap
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import matplotlib.pyplot as plt
+import numpy as np
+from IPython.display import Markdown, display
+from matplotlib.figure import Figure
+
+import msresearch as ms
+from common import page, record, tracing
+from common.words import say
+
+Result = TypeVar("Result")
+
+_FEWEST_BOARDS = 10
+_NAME = re.compile(r"\w[\w.\-]*", re.ASCII)  # Of a figure or an id, which become files and links.
+_NOT_PUBLISHED = (
+    "*These are not the published parameters. The numbers here follow yours, and conclusions that "
+    "were written for the published run are left out.*"
+)
+
+
+class Study:
+    """What a notebook samples, concludes, draws and registers.
+
+    It reads the published runs where they answer, and keeps any other in notebooks/cache. It writes
+    nothing else, unless execute.py is publishing it.
+
+    Parameters
+    ----------
+    variables
+        The notebook's `globals()`, which hold SEED, EFFORT and its other parameters.
+    name
+        The notebook's name, such as "02_distributions". By default Jupyter or execute.py tells it.
+    """
+
+    def __init__(self, variables: dict[str, Any], name: str | None = None) -> None:
+        self._variables = variables
+        self.name = name or _name_of_notebook(variables)
+        self.topic = re.sub(r"^\d+_", "", self.name)  # To begin the ids of a new study.
+
+        # While publishing, execute.py names a file for what is entered, in a draft of the record.
+        self._entries = os.environ.get("MSRESEARCH_DRAFT")
+        self._draft = Path(self._entries).parent if self._entries else None
+        new_runs = self._draft / "data" if self._draft else record.NOTEBOOKS / "cache"
+        self.store = [new_runs, record.ROOT / "data"]
+
+        self._entered: dict[str, Any] = {"runs": [], "figures": {}, "rows": {}}
+        self._answer_place = self._figure_place = None
+
+    # Running
+
+    def size(self, n: float) -> int:
+        """Scale a published number of boards by EFFORT."""
+        effort = self._variables["EFFORT"]
+        if not 0 < effort < np.inf:
+            raise ValueError(f"EFFORT must be a number above 0, such as 0.01, not {effort!r}")
+        return max(round(n * effort), _FEWEST_BOARDS)
+
+    def sample(self, ensemble: Any, n: float, metrics: Any, **options: Any) -> ms.Run:
+        """Call `ms.sample` with this study's seed and store, for n × EFFORT boards."""
+        return self.stored(
+            ms.sample, ensemble, self.size(n), metrics=metrics, **self._seeded(options)
+        )
+
+    def sweep(self, ensembles: Iterable[Any], n: Any, metrics: Any, **options: Any) -> ms.Sweep:
+        """Call `ms.sweep` likewise. `n` is one number for all ensembles, or one for each."""
+        ensembles = list(ensembles)
+        sizes = [self.size(each) for each in np.broadcast_to(n, len(ensembles)).tolist()]
+        return self.stored(ms.sweep, ensembles, sizes, metrics=metrics, **self._seeded(options))
+
+    def tails(self, level: Any, chains: int, steps: int, **options: Any) -> ms.Tails:
+        """Call `ms.tails` likewise. Chains and steps share EFFORT, as short chains do not mix."""
+        root = self._variables["EFFORT"] ** 0.5
+        effort = {"chains": max(round(chains * root), 4), "steps": max(round(steps * root), 10)}
+        return self.stored(ms.tails, level, **effort, **self._seeded(options))
+
+    def stored(self, function: Callable[..., Result], *arguments: Any, **options: Any) -> Result:
+        """Call any function that takes `store=`, and note which stored files it used."""
+        result = function(*arguments, store=self.store, **options)
+        self._enter_runs(source.file for source in tracing.sources_of([result]))
+        return result
+
+    def attempt(
+        self, function: Callable[..., Result], *arguments: Any, **options: Any
+    ) -> Result | None:
+        """Call a fit, or any other function. If the data cannot answer, say why and give None."""
+        try:
+            return function(*arguments, **options)
+        except ValueError as error:
+            if self._draft:
+                raise
+            say(f"*No result: {error}.*")
+            return None
+
+    # Concluding
+
+    @property
+    def is_published(self) -> bool:
+        """Whether the notebook has the parameters of its published run."""
+        return bool(self._draft) or record.has_published_parameters(self.name, self._variables)
+
+    def summary(self) -> None:
+        """Keep a place here, at the top, which `answer` and the main figure fill later."""
+        waiting = Markdown("*Run the whole notebook, and its answer and main figure appear here.*")
+        self._answer_place = display(waiting, display_id=f"{self.name}-answer")
+        self._figure_place = display(Markdown(""), display_id=f"{self.name}-figure")
+
+    def finding(self, text: str) -> None:
+        """Show words that were written for the published run, and only under its parameters."""
+        if self.is_published:
+            say(text)
+
+    def verdict(self, finding: str, measured: str) -> None:
+        """Show what was measured, after a finding if the parameters are the published ones."""
+        say(self._conclusion(finding, measured))
+
+    def answer(self, finding: str, measured: str) -> None:
+        """Give the notebook's answer as in `verdict`, both here and at the top."""
+        text = f"**Answer.** {self._conclusion(finding, measured)}"
+        if finding and not self.is_published:
+            text += f"\n\n{_NOT_PUBLISHED}"
+        say(text)
+        if self._answer_place:
+            self._answer_place.update(Markdown(text))
+
+    def show(
+        self,
+        fig: Figure,
+        name: str,
+        title: str,
+        *,
+        finding: str = "",
+        caption: str = "",
+        runs: Iterable[Any] = (),
+        main: bool = False,
+    ) -> None:
+        """Finish a figure, and show it.
+
+        Parameters
+        ----------
+        name
+            Of its files in figures/.
+        title, finding
+            Its headline is the finding under the published parameters, and otherwise the title. So
+            a title must be true of any run: neutral, or computed from the results.
+        caption, runs
+            What a reader must know to read it; and the runs, sweeps or points that it shows, whose
+            sizes and seeds are added to the caption.
+        main
+            Whether to show it at the top of the notebook too.
+        """
+        _check_name(name, self._entered["figures"] if self._draft else ())
+        sources = tracing.sources_of(runs)
+        numbers = tracing.numbers_of(fig, tracing.files_of(each.file for each in sources))
+        headline = finding if finding and self.is_published else title
+        sentences = [" ".join(caption.split())]
+        if sources:
+            sentences.append(tracing.provenance(sources))
+        if (numbers.low < numbers.high).any():
+            sentences.append("Bars and bands are 95% intervals; some are too thin to see.")
+        note = " ".join(sentences).strip()
+
+        page.finish(fig)
+        if page.paper.width:
+            page.paper.drawn[name] = fig, f"{headline}. {note}".strip()
+            return
+        page.add_texts(fig, headline, note)
+        if self._draft:
+            page.save(fig, self._draft / "figures" / name)
+            if len(numbers):
+                record.write(self._draft / "figures" / f"{name}.csv", tracing.as_csv(numbers))
+            self._entered["figures"][name] = f"**{headline}.** {note}".strip()
+            self._enter_runs([*numbers.data, *(each.file for each in sources)])
+        display(fig)
+        if main and self._figure_place:
+            self._figure_place.update(fig)
+        plt.close(fig)
+        if self.is_published:
+            suffixes = ["png", "pdf", "csv"] if len(numbers) else ["png", "pdf"]
+            links = ", ".join(f"[{each.upper()}](../figures/{name}.{each})" for each in suffixes)
+            say(f"<small>Figure `{name}`: {links}</small>")
+
+    # Registering
+
+    def register(self, id: str, estimate: Any, description: str) -> None:
+        """Enter a headline number in the register, when the notebook is published.
+
+        The description completes the sentence "... is 0.123".
+        """
+        _check_name(id, self._entered["rows"] if self._draft else ())
+        estimate = getattr(estimate, "estimate", estimate)  # A quantile carries its estimate.
+        if not isinstance(estimate, ms.Estimate):
+            raise TypeError(f"{id} must be an estimate, with its interval, not {estimate!r}")
+        description = " ".join(description.split())
+        if estimate.caveat:
+            description += f" ({estimate.caveat})"
+        row = {name: float(getattr(estimate, name)) for name in ("value", "low", "high")}
+        row |= {
+            name: getattr(estimate, name) for name in ("n", "seed", "ensemble", "method", "code")
+        }
+        self._entered["rows"][id] = row | {"data": estimate.file, "description": description}
+        self._enter_runs([estimate.file])
+
+    def list_ids(self) -> None:
+        """Show the ids that this notebook registers."""
+        ids = ", ".join(f"`{id}`" for id in sorted(self._entered["rows"]))
+        if ids:
+            say(f"In the [register](../data/statistics.csv), for `ms.cite`: {ids}.")
+
+    def _seeded(self, options: dict[str, Any]) -> dict[str, Any]:
+        return {"seed": self._variables["SEED"]} | options
+
+    def _conclusion(self, finding: str, measured: str) -> str:
+        parts = [finding, measured] if self.is_published else [measured]
+        return "\n".join(textwrap.dedent(part).strip() for part in parts).strip()
+
+    def _enter_runs(self, files: Iterable[str]) -> None:
+        """Note some stored files. When publishing, hand all that was entered to execute.py."""
+        self._entered["runs"] = tracing.files_of([*self._entered["runs"], *set(files)])
+        if self._entries:
+            record.write(Path(self._entries), json.dumps(self._entered))
+
+
+def _name_of_notebook(variables: dict[str, Any]) -> str:
+    """Find the notebook's name, which execute.py, JupyterLab and VS Code each tell differently."""
+    told = [
+        os.environ.get("MSRESEARCH_NOTEBOOK"),
+        variables.get("__session__"),
+        variables.get("__vsc_ipynb_file__"),
+    ]
+    stem = next((Path(path).stem for path in told if path), "untitled")
+    return re.sub(r"\W", "_", stem, flags=re.ASCII)
+
+
+def _check_name(name: str, taken: Iterable[str]) -> None:
+    if not _NAME.fullmatch(name):
+        raise ValueError(f"{name!r} cannot name a figure or an id: use letters, digits, _ and .")
+    if name in taken:
+        raise ValueError(f"this notebook uses the name {name!r} twice")

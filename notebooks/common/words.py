@@ -1,0 +1,82 @@
+"""Numbers and tables, written for a reader. None stands for a result that the data cannot give."""
+
+import math
+import textwrap
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+from IPython.display import Markdown, display
+
+import msresearch as ms
+
+UNKNOWN = "unknown"
+
+_LARGE_NUMBERS = {"trillion": 10**12, "billion": 10**9, "million": 10**6}
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+pd.set_option("display.max_colwidth", None)
+
+
+def say(text: str) -> None:
+    """Show prose whose numbers come from the results."""
+    display(Markdown(textwrap.dedent(text).strip()))
+
+
+def number(estimate: Any) -> str:
+    """Write an estimate and its interval, to the digits that the interval earns."""
+    return UNKNOWN if pd.isna(estimate) else str(estimate)
+
+
+def percent(share: Any) -> str:
+    """Write a share as a percentage: an estimate with its interval, or a plain number."""
+    if pd.isna(share):
+        return UNKNOWN
+    if isinstance(share, ms.Estimate):
+        return str(100 * share).replace(" ", "% ", 1)
+    return f"{100 * share:.5g}%"
+
+
+def one_in(share: ms.Estimate | None) -> str:
+    """Write a share as "one in 3 million", to two digits. If none was seen, give a bound."""
+    if share is None:
+        return UNKNOWN
+    if share.value == 0:
+        return f"fewer than one in {_two_digits(1 / share.high)}"
+    return f"one in {_two_digits(1 / share.value)}"
+
+
+def table(results: Any, percents: bool | Iterable[str] = False) -> pd.DataFrame:
+    """Write a table of estimates as text. `percents` names the columns of shares, or is True."""
+    frame = pd.DataFrame(results)
+    if isinstance(percents, bool):
+        percents = frame.columns if percents else []
+    shares = list(percents)
+    return frame.apply(lambda column: column.map(percent if column.name in shares else number))
+
+
+def listed(items: Iterable[str]) -> str:
+    """Join words as in "a, b and c"."""
+    *first, last = list(items) or ["none"]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def power_of_ten(x: float) -> str:
+    """Write 1e-9 as 10⁻⁹."""
+    return "10" + str(round(math.log10(x))).translate(_RAISED)
+
+
+def count(n: int) -> str:
+    """Write a number of boards, as 40,000 or as 10⁹."""
+    is_power = n == 10 ** round(math.log10(n))
+    return power_of_ten(n) if is_power and n > 10**4 else f"{n:,}"
+
+
+def _two_digits(x: float) -> str:
+    rounded = float(f"{x:.2g}")
+    if rounded >= 10**15:
+        return f"{rounded:.2g}"
+    for word, size in _LARGE_NUMBERS.items():
+        if rounded >= size:
+            return f"{rounded / size:g} {word}"
+    return f"{rounded:,.10g}"
