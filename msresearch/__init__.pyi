@@ -8,9 +8,10 @@ from ._level import EXPERT as EXPERT
 from ._level import INTERMEDIATE as INTERMEDIATE
 from ._level import Level as Level
 from .formats._read import parse_board as parse_board
+from .formats._read import parse_view as parse_view
 from .formats._read import read_board as read_board
 from .formats._read import read_boards as read_boards
-from .formats._views import parse_view as parse_view
+from .formats._read import read_view as read_view
 from .formats._write import write_board as write_board
 from .formats._write import write_boards as write_boards
 from .generation._deal import generate as generate

@@ -189,7 +189,7 @@ def test_a_damaged_row_is_named_and_never_dropped(text, line, junk):
         ("[[10], [11]]", "'10'"),
         ("[[], []]", "empty"),
         ("[[-1, 2]]", "clue"),
-        ('{"board": [[0, 1]], "mines": 2}', "follows"),
+        ("[[0, 1]] and more", "follows"),
         ("03 02 00 02 02 00", "truncated"),
         (RAWVF.replace("Mines: 4", "Mines: 5"), "5 mines"),
         (RAWVF.replace("Width: 5", "Width: five"), "line 1"),

@@ -48,7 +48,7 @@ def _add_score(commands: Any) -> None:
         "files", nargs="+", metavar="FILE", help="a file, pattern, folder, or - for input"
     )
     score.add_argument("--start", type=_pair, metavar="ROW,COL", help="say if it needs a guess")
-    _add_symbols(score)
+    _add_reading(score)
     score.add_argument("--plot", metavar="FILE", help="draw the boards, as PNG, PDF or SVG")
     form = score.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print a list, one object per board")
@@ -56,11 +56,11 @@ def _add_score(commands: Any) -> None:
 
 
 def _add_advise(commands: Any) -> None:
-    examples = "position.txt --mines 99", "- --mines 10 --json --plot advice.png"
+    examples = "position.txt --mines 99", "game.mine", "- --mines 10 --json --plot advice.png"
     advise = _command(commands, _commands.advise, *examples)
     advise.add_argument("file", metavar="FILE", help="clues, with ? on covered cells; - for input")
-    advise.add_argument("--mines", type=_whole, required=True, help="the total on the board")
-    _add_symbols(advise)
+    advise.add_argument("--mines", type=_whole, help="the total, unless the file states it")
+    _add_reading(advise)
     advise.add_argument("--json", action="store_true", help="print an object, with every move")
     advise.add_argument("--plot", metavar="FILE", help="draw the risks and the move")
 
@@ -76,7 +76,7 @@ def _add_generate(commands: Any) -> None:
     generate.add_argument("--offset", type=_whole, default=0, help="the first board's index")
     formats = ".txt, .json, .csv, .mbf or .npy; but for .npy, each board gets a numbered file"
     generate.add_argument("-o", "--output", metavar="FILE", help=f"write to {formats}")
-    stating = "put all in one .txt or .json file, which states the ensemble, seed and start"
+    stating = "put all in one .txt or .json file, which states how they were dealt"
     generate.add_argument("--one-file", action="store_true", help=stating)
 
 
@@ -117,9 +117,10 @@ def _add_verify(commands: Any) -> None:
     _add_jobs(verify)
 
 
-def _add_symbols(command: argparse.ArgumentParser) -> None:
+def _add_reading(command: argparse.ArgumentParser) -> None:
     meanings = "what symbols mean: mine, covered, safe or a clue, as in 'x=covered, =0'"
     command.add_argument("--symbols", type=_symbols, metavar="SYMBOL=MEANING,...", help=meanings)
+    command.add_argument("--field", metavar="NAME", help="the field of JSON records with the grid")
 
 
 def _symbols(text: str) -> dict[str, int]:

@@ -28,7 +28,7 @@ def score(arguments: argparse.Namespace) -> int:
     rows: list[Row] = []
     drawn: list[tuple[Boards, Row]] = []
     for board, start, row in score_each(
-        arguments.files, arguments.start, arguments.symbols, on_error
+        arguments.files, arguments.start, arguments.symbols, arguments.field, on_error
     ):
         rows.append(row)
         if arguments.plot and len(drawn) < _output.MOST_DRAWN:
@@ -46,13 +46,20 @@ def score(arguments: argparse.Namespace) -> int:
 
 def advise(arguments: argparse.Namespace) -> int:
     """Name the best move in a position, and the chance to win."""
-    from msresearch.formats._read import read_view
+    from msresearch.formats._read import read_position
 
-    view = read_view(arguments.file, arguments.symbols)
-    advice = ms.advise(view, arguments.mines)
+    view, stated = read_position(arguments.file, arguments.symbols, arguments.field)
+    mines = stated if arguments.mines is None else arguments.mines
+    if mines is None:
+        raise ValueError(
+            f"{arguments.file} does not state the total of mines; give it with --mines"
+        )
+    if stated not in (None, mines):
+        raise ValueError(f"{arguments.file} states {stated} mines, but --mines is {mines}")
+    advice = ms.advise(view, mines)
     _output.print_advice(advice, arguments.json)
     if arguments.plot:
-        ax = ms.plot.view(view, arguments.mines, move=advice.move, title=advice.reason)
+        ax = ms.plot.view(view, mines, move=advice.move, title=advice.reason)
         ax.figure.savefig(arguments.plot, bbox_inches="tight")  # type: ignore[union-attr]
     return 0
 
@@ -67,7 +74,8 @@ def generate(arguments: argparse.Namespace) -> int:
     if is_array or arguments.one_file:
         if not arguments.output:
             raise ValueError("--one-file needs the file's name, with -o")
-        about: Row = {} if is_array else {"ensemble": ensemble, "seed": seed}
+        dealt = {"ensemble": ensemble, "seed": seed, "offset": arguments.offset}
+        about: Row = {} if is_array else dealt
         ms.write_boards(
             ms.generate(ensemble, n, seed=seed, offset=arguments.offset), arguments.output, **about
         )

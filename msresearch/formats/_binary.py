@@ -5,9 +5,11 @@ import math
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 from numpy.lib import format as npy
+from numpy.typing import NDArray
 
 from msresearch._boards import Boards
 from msresearch._level import EXPERT, INTERMEDIATE, RANKED_BEGINNER, Level, check_size
@@ -98,6 +100,16 @@ def read_evf(data: bytes) -> Boards:
 
 
 def read_npy(data: bytes) -> Boards:
+    """Read one board or a stack of them from a .npy file."""
+    grid = read_array(data)
+    if grid.ndim == 2:
+        return mines_of(grid, lambda cell: f"cell {cell}")
+    if grid.dtype == bool:
+        return np.ascontiguousarray(grid.view(np.uint8) != 0)
+    return np.array([mines_of(x, f"board {at}, cell {{}}".format) for at, x in enumerate(grid)])
+
+
+def read_array(data: bytes) -> NDArray[Any]:
     """Read what `numpy.save` writes. `numpy.load` would take the memory that a header asks for."""
     file = io.BytesIO(data)
     try:
@@ -107,17 +119,14 @@ def read_npy(data: bytes) -> Boards:
     except Exception as error:  # NumPy lets through whatever Python's own parser raises.
         raise ValueError("not a .npy file, or one with a damaged header") from error
     if dtype.kind not in "biuf":
-        raise ValueError(f"a board holds numbers, not {dtype}; pickles are never loaded")
+        raise ValueError(f"a grid holds numbers, not {dtype}; pickles are never loaded")
     if len(shape) not in (2, 3) or min(shape) < 1:
-        raise ValueError(f"expected boards (n, rows, cols) or one, not an array of shape {shape}")
+        raise ValueError(f"expected grids (n, rows, cols) or one, not an array of shape {shape}")
     check_size(*shape[-2:])
     cells = _take(data, file.tell(), math.prod(shape) * dtype.itemsize)
     if file.tell() + len(cells) < len(data):
         raise ValueError("more data follows the array; a file holds one array")
-    grid = np.frombuffer(cells, dtype).reshape(shape, order="F" if by_column else "C")
-    if grid.ndim == 2:
-        return mines_of(grid, lambda cell: f"cell {cell}")
-    return np.array([mines_of(x, f"board {at}, cell {{}}".format) for at, x in enumerate(grid)])
+    return np.frombuffer(cells, dtype).reshape(shape, order="F" if by_column else "C")
 
 
 READERS = {".avf": read_avf, ".evf": read_evf, ".mvf": read_mvf, ".npy": read_npy, ".rmv": read_rmv}

@@ -1,7 +1,7 @@
 """The limits on an input, and checks of what it claims about its board."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +13,18 @@ MAX_BYTES = 256 * 2**20  # Of many boards, in the forms that we write.
 MAX_TEXT = 32 * 2**20  # Of any other text.
 MAX_ROWS = 2**19  # Of that: a row costs far more memory than its bytes.
 
+View = NDArray[np.int8]
+
+
+class Position(NamedTuple):
+    """A view, and the number of mines on its board if its file states that."""
+
+    view: View
+    mines: int | None = None
+
 
 class BoardList(list[Boards]):
-    """Boards from a file, with its `ensemble`, its `seed`, and each one's start in `starts`."""
+    """Boards from a file, with its `ensemble`, `seed` and `offset`, and their `starts`."""
 
     may_be_one = False  # Whether only blank lines part them.
 
@@ -25,9 +34,11 @@ class BoardList(list[Boards]):
         ensemble: Any = None,
         seed: Any = None,
         starts: Iterable[Any] = (),
+        offset: int = 0,
     ) -> None:
         super().__init__(boards)
-        self.ensemble, self.seed, self.starts = ensemble, seed, [*starts] or [None] * len(self)
+        self.ensemble, self.seed, self.offset = ensemble, seed, offset
+        self.starts = [*starts] or [None] * len(self)
 
     @property
     def start(self) -> Cell | None:

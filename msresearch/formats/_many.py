@@ -1,7 +1,9 @@
-"""The forms in which we write many boards, which are read quickly, with what they state."""
+"""The forms in which we write many boards: reading them quickly, and checking their header."""
 
 import json
 import re
+import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,87 +11,134 @@ import numpy as np
 from msresearch._boards import Boards, as_cell
 from msresearch._checks import as_int
 from msresearch.formats._claims import BoardList
-from msresearch.formats._rows import Row, board_of, value_of
-from msresearch.formats._symbols import Symbols
-from msresearch.generation._ensemble import as_ensemble
+from msresearch.generation._ensemble import Ensemble, as_ensemble
 
-HEADER = "# msresearch "  # Then JSON of the ensemble, the seed and the start.
+HEADER = "# msresearch "  # Then JSON of the ensemble, the seed, the offset and the start.
 
-_HEADER = re.compile(rf"^{HEADER}(\{{.*)", re.M)
-_HEADED = re.compile(r"\n*+(?:# board \d++\n++(?:[.*]++\n)++\n*+)++")
-
-
-def stated(text: str) -> dict[str, Any]:
-    """Read our header, if text has just one."""
-    headers = _HEADER.findall(text)
-    return _json(headers[0]) or {} if len(headers) == 1 else {}
-
-
-def with_header(boards: list[Boards], header: dict[str, Any]) -> BoardList:
-    """Attach what a header states to its boards."""
-    try:
-        ensemble, seed, start = (header.get(key) for key in ("ensemble", "seed", "start"))
-        seed = None if seed is None else as_int(seed, "seed")
-        starts = [start and as_cell(start, board.shape) for board in boards]
-        return BoardList(boards, ensemble and as_ensemble(ensemble), seed, starts)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"the header is damaged: {error}") from None
+_HEADED = re.compile(r"(?:# board \d++\n++(?:[.*]++\n)++\n*+)++")
+_HEADING = re.compile(r"# board \d++\n++")
+_ONLY_CELLS = re.compile(r"[.*\n]++")
+_EMPTY_LINES = re.compile(r"\n\n++")
+_CELLS_AT_ONCE = 2**22  # In the boards that are dealt again to check a seed.
 
 
 def quick_text(text: str) -> list[Boards] | None:
     """Read several blocks of * and ., of one shape or each under our own heading; or give None."""
-    body = _HEADER.sub("", text).strip("\n") + "\n"
+    body = "".join(_split_headers(text)[1]).strip("\n") + "\n"
     if _HEADED.fullmatch(body):
-        blocks = [block.split() for block in re.split(r"# board \d+", body)[1:]]
-    elif not body.strip(".*\n"):
-        blocks = [block.split() for block in re.split(r"\n\n+", body)]
-        if len(blocks) < 2 or len({len(x) for x in blocks}) > 1 or len(blocks[0]) < 2:
+        blocks = [block.rstrip("\n") for block in _HEADING.split(body)[1:]]
+    elif _ONLY_CELLS.fullmatch(body):
+        blocks = _EMPTY_LINES.split(body.rstrip("\n"))
+        heights = {block.count("\n") + 1 for block in blocks}
+        if len(blocks) < 2 or len(heights) > 1 or heights == {1}:
             return None
     else:
         return None
-    if any(len({*map(len, rows)}) != 1 for rows in blocks):
+    if len({(len(block), block.find("\n")) for block in blocks}) == 1:
+        return _boards_of_one_shape(blocks)
+    boards = [_boards_of_one_shape([block]) for block in blocks]
+    return [each[0] for each in boards if each] if all(boards) else None
+
+
+def _boards_of_one_shape(blocks: list[str]) -> list[Boards] | None:
+    """Read blocks of one length as one array; give None if their rows differ in length."""
+    data = ("\n".join(blocks) + "\n").encode()
+    stride = data.index(b"\n") + 1
+    if (len(blocks[0]) + 1) % stride:
         return None
-    cells = (
-        np.frombuffer("".join(rows).encode(), np.uint8).reshape(len(rows), -1) for rows in blocks
-    )
-    return [each == ord("*") for each in cells]
-
-
-def json_boards(text: str, symbols: Symbols) -> BoardList | None:
-    """Read a JSON list of boards, alone or as "boards" in an object; or give None."""
-    found = _json(text) if text.lstrip()[:1] in ("[", "{") else None
-    header, listed = (found, found.get("boards")) if isinstance(found, dict) else ({}, found)
-    if not (listed and isinstance(listed, list) and all(isinstance(x, list) and x for x in listed)):
+    marks = np.frombuffer(data, np.uint8).reshape(len(blocks), -1, stride)
+    if data.count(b"\n") != len(data) // stride or (marks[..., -1] != ord("\n")).any():
         return None
-    first = listed[0][0]  # A cell, if this is one board.
-    is_row = (
-        isinstance(first, str) and len(first) > 1 and value_of(first) is None and first.isascii()
-    )
-    if not (header or is_row or isinstance(first, list)):
+    return list(marks[..., :-1] == ord("*"))
+
+
+def quick_list(rows: Any) -> Boards | None:
+    """Read equal JSON lists of 0 and 1; or give None."""
+    if not (isinstance(rows, list) and set(map(type, rows)) == {list}):
         return None
-    return with_header([_json_board(at, rows, symbols) for at, rows in enumerate(listed)], header)
-
-
-def _json_board(index: int, rows: list[Any], symbols: Symbols) -> Boards:
     try:
-        if not all(isinstance(row, list | str) for row in rows):
-            raise ValueError("it is no list of rows")
-        if (
-            not symbols
-            and len({*map(len, rows)}) == 1
-            and all(x and x.count(0) + x.count(1) == len(x) for x in rows if isinstance(x, list))
-            and all(isinstance(x, list) for x in rows)
-        ):
-            return np.array(rows, bool)
-        return board_of(
-            [Row(at, "", ",", [*map(str, row)]) for at, row in enumerate(rows, 1)], symbols
-        )
-    except ValueError as error:
-        raise ValueError(f"board {index}: {str(error).replace('line', 'row')}") from None
+        cells = b"".join(map(bytes, rows))
+    except (TypeError, ValueError):
+        return None
+    if not cells or cells.strip(b"\0\1") or len(set(map(len, rows))) > 1:
+        return None
+    return np.frombuffer(bytearray(cells), bool).reshape(len(rows), -1)
 
 
-def _json(text: str) -> Any:
+def _split_headers(text: str) -> tuple[list[str], list[str]]:
+    """Give the JSON of each of our headers, and the text around them."""
+    first, *parts = f"\n{text}".split(f"\n{HEADER}{{")
+    headers, rest = [], [first]
+    for part in parts:
+        header, _, below = part.partition("\n")
+        headers.append("{" + header)
+        rest.append("\n" + below)
+    return headers, rest
+
+
+def stated_header(text: str) -> dict[str, Any]:
+    """Read our header, if the text has just one."""
+    headers, _ = _split_headers(text)
+    if len(headers) != 1:
+        return {}
     try:
-        return json.loads(text)
+        return dict(json.loads(headers[0]))
     except (ValueError, RecursionError):
-        return None
+        warnings.warn("the header is damaged, so what it states is left out", stacklevel=1)
+        return {}
+
+
+def with_header(boards: list[Boards], header: dict[str, Any]) -> BoardList:
+    """Attach what a header states to its boards, less what the boards show to be false."""
+    shapes = {board.shape for board in boards}
+    try:
+        ensemble, seed, start = (header.get(key) for key in ("ensemble", "seed", "start"))
+        ensemble = as_ensemble(ensemble) if ensemble else None
+        seed = None if seed is None else as_int(seed, "seed")
+        offset = as_int(header.get("offset", 0), "offset")
+        for shape in shapes:
+            start = as_cell(start, shape) if start else None
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"the header is damaged: {error}") from None
+
+    if ensemble and shapes != {ensemble.level.shape}:
+        doubt = f"the boards do not have the size of {ensemble}, which the header states"
+        warnings.warn(f"{doubt}; the ensemble and the seed are left out", stacklevel=1)
+        ensemble = seed = None
+    seed = true_seed(boards, ensemble, seed, offset)
+    return BoardList(boards, ensemble, seed, [start] * len(boards), offset)
+
+
+def true_seed(
+    boards: Sequence[Boards], ensemble: Ensemble | None, seed: int | None, offset: int
+) -> int | None:
+    """Give the seed if it deals these boards, and otherwise None, with a warning."""
+    if ensemble is None or seed is None or _deals(boards, ensemble, seed, offset):
+        return seed
+    warnings.warn(
+        f"these are not boards {offset} to {offset + len(boards) - 1} of {ensemble} under seed "
+        f"{seed}, so the seed is left out; they may have been dealt from another offset",
+        stacklevel=1,
+    )
+    return None
+
+
+def _deals(boards: Sequence[Boards], ensemble: Ensemble, seed: int, offset: int) -> bool:
+    """Deal the boards again: all of them, or the first and the last where dealing is slow."""
+    # Imported here, so that a file with no seed is read without the compiler.
+    from msresearch.generation._deal import generate
+    from msresearch.generation._filters import is_filtered
+
+    if is_filtered(ensemble):
+        ranges = [(at, at + 1) for at in sorted({0, len(boards) - 1})]
+    else:
+        step = max(1, _CELLS_AT_ONCE // ensemble.level.cells)
+        ranges = [(at, min(at + step, len(boards))) for at in range(0, len(boards), step)]
+    for first, stop in ranges:
+        try:
+            dealt = generate(ensemble, stop - first, seed=seed, offset=offset + first)
+        except (ValueError, RuntimeError):  # Such as a filter that no board passes.
+            return False
+        if not np.array_equal(dealt, boards[first:stop]):
+            return False
+    return True

@@ -10,28 +10,30 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+from numpy.lib import format as npy
 
 from msresearch._boards import Boards
 from msresearch._level import BEGINNER, EXPERT, INTERMEDIATE, RANKED_BEGINNER
-from msresearch.formats._binary import READERS, read_mbf, recognise
-from msresearch.formats._claims import MAX_BYTES, BoardList, check_limits
-from msresearch.formats._symbols import Grid, Symbols, as_symbols
-from msresearch.formats._text import read_text
-from msresearch.formats._views import parse_view
+from msresearch.formats._binary import READERS, read_array, read_mbf, recognise
+from msresearch.formats._claims import MAX_BYTES, BoardList, Position, View, check_limits
+from msresearch.formats._meanings import view_of_array
+from msresearch.formats._symbols import Symbols, as_symbols
+from msresearch.formats._text import boards_in, position_in
 
 MBF_SUFFIXES = (".mbf", ".abf")
-TEXT_SUFFIXES = (".board", ".csv", ".json", ".mine", ".rawvf", ".tsv", ".txt")
+TEXT_SUFFIXES = (".board", ".csv", ".json", ".jsonl", ".mine", ".ndjson", ".rawvf", ".tsv", ".txt")
 SUFFIXES = frozenset({*READERS, *MBF_SUFFIXES, *TEXT_SUFFIXES})
 
 CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")  # Characters that no text file holds.
 STANDARD_SHAPES = {level.shape for level in (RANKED_BEGINNER, BEGINNER, INTERMEDIATE, EXPERT)}
 
 
-def read_boards(path: str | os.PathLike[str], symbols: Symbols | None = None) -> BoardList:
+def read_boards(
+    path: str | os.PathLike[str], symbols: Symbols | None = None, field: str | None = None
+) -> BoardList:
     """Read every board in a file or replay, each as a bool array (rows, cols), true on mines.
 
-    The result is a list. It also has the `ensemble`, `seed` and `start` that the file states, or
-    None. A damaged or ambiguous file raises a ValueError that names it and the cause.
+    A damaged or ambiguous file raises a ValueError that names it and the cause.
 
     Parameters
     ----------
@@ -40,6 +42,15 @@ def read_boards(path: str | os.PathLike[str], symbols: Symbols | None = None) ->
         file is told from its content, as by `parse_board`.
     symbols
         What some symbols of a text mean, such as {"x": ms.MINE, " ": 0}.
+    field
+        The field of JSON records or JSON Lines that holds the grid, such as "layout" or
+        "game.board". By default it is the only one that holds a grid. Other formats ignore it.
+
+    Returns
+    -------
+    A list of boards. It also has the `ensemble`, `seed` and `start` that the file states, or None,
+    and the `offset` of its first board. A seed that does not deal the boards is left out, with a
+    warning.
 
     Examples
     --------
@@ -50,18 +61,24 @@ def read_boards(path: str | os.PathLike[str], symbols: Symbols | None = None) ->
     (array([175, 151, 167]), 1)
     """
     try:
-        return parse_boards(_bytes_of(path), symbols, Path(path).suffix.lower())
+        return parse_boards(_bytes_of(path), symbols, field, Path(path).suffix.lower())
     except ValueError as error:
         raise ValueError(f"{_name(path)}: {error}") from None
 
 
-def read_board(path: str | os.PathLike[str], symbols: Symbols | None = None) -> Boards:
+def read_board(
+    path: str | os.PathLike[str], symbols: Symbols | None = None, field: str | None = None
+) -> Boards:
     """Read the one board in a file or replay, as a bool array (rows, cols) that is true on mines.
 
     Parameters
     ----------
-    path, symbols
+    path, symbols, field
         As in `read_boards`.
+
+    Returns
+    -------
+    The board. A file of several boards raises a ValueError.
 
     Examples
     --------
@@ -70,10 +87,12 @@ def read_board(path: str | os.PathLike[str], symbols: Symbols | None = None) -> 
     >>> ms.read_board("board.mbf")
     array([[False,  True]])
     """
-    return _only(read_boards(path, symbols), f"{_name(path)}: ")
+    return _only(read_boards(path, symbols, field), f"{_name(path)}: ")
 
 
-def parse_board(text: str | bytes, symbols: Symbols | None = None) -> Boards:
+def parse_board(
+    text: str | bytes, symbols: Symbols | None = None, field: str | None = None
+) -> Boards:
     r"""Read a board from text, or from the bytes of any file that `read_board` takes.
 
     Parameters
@@ -84,6 +103,12 @@ def parse_board(text: str | bytes, symbols: Symbols | None = None) -> Boards:
         URL; or a game id of Tatham's Mines.
     symbols
         What some symbols mean, such as {"x": ms.MINE, " ": 0}.
+    field
+        The field of a JSON record that holds the grid, as in `read_boards`.
+
+    Returns
+    -------
+    A bool array (rows, cols), true on mines.
 
     Examples
     --------
@@ -92,21 +117,28 @@ def parse_board(text: str | bytes, symbols: Symbols | None = None) -> Boards:
     array([[0, 0, 1],
            [0, 0, 0]])
     """
-    return _only(parse_boards(text, symbols), "")
+    return _only(parse_boards(text, symbols, field), "")
 
 
-def parse_boards(data: str | bytes, symbols: Symbols | None = None, suffix: str = "") -> BoardList:
+def parse_boards(
+    data: str | bytes, symbols: Symbols | None = None, field: str | None = None, suffix: str = ""
+) -> BoardList:
     """Read every board in text or bytes."""
     if not isinstance(data, str | bytes | bytearray):
         raise TypeError(f"expected text or bytes, not {type(data).__name__}; see read_board")
-    symbols = as_symbols(symbols)
+    symbols, field = as_symbols(symbols), _as_field(field)
     check_limits(len(data), many=True)
     if isinstance(data, str):
-        return read_text(data, symbols)
-    reader = READERS.get(suffix) or recognise(data := bytes(data))
-    if not reader and not CONTROL.search(text := _decoded(data)):
-        return read_text(text, symbols)
-    if not (reader := read_mbf if suffix in MBF_SUFFIXES else reader):
+        return boards_in(data, symbols, field)
+    data = bytes(data)
+    reader = READERS.get(suffix) or recognise(data)
+    if not reader:
+        text = _decoded(data)
+        if not CONTROL.search(text):
+            return boards_in(text, symbols, field)
+    if suffix in MBF_SUFFIXES:
+        reader = read_mbf
+    if not reader:
         raise ValueError(
             "found no board: this is neither text, a replay, .npy nor a sound MBF board"
         )
@@ -114,12 +146,86 @@ def parse_boards(data: str | bytes, symbols: Symbols | None = None, suffix: str 
     return BoardList(list(found) if found.ndim > 2 else [found])
 
 
-def read_view(path: str, symbols: Symbols | None = None) -> Grid:
-    """Read the view in a text file."""
+def read_view(
+    path: str | os.PathLike[str], symbols: Symbols | None = None, *, field: str | None = None
+) -> View:
+    """Read what a player sees from a file: text as `parse_view` takes it, or a .npy array.
+
+    Parameters
+    ----------
+    path
+        The file. An array holds clues, with -2 or 10 on covered cells and 11 on flags.
+    symbols
+        What some symbols or numbers mean, such as {"-1": ms.COVERED}.
+    field
+        The field of a JSON record that holds the view, as in `read_boards`.
+
+    Returns
+    -------
+    An int8 array (rows, cols) of clues 0 to 8, COVERED and MINE.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import msresearch as ms
+    >>> np.save("view.npy", [[0, 1, -1, -1]])
+    >>> ms.read_view("view.npy", symbols={"-1": ms.COVERED})
+    array([[ 0,  1, -2, -2]], dtype=int8)
+    """
+    return read_position(path, symbols, field).view
+
+
+def parse_view(text: str, symbols: Symbols | None = None, *, field: str | None = None) -> View:
+    """Read what a player sees from text.
+
+    Parameters
+    ----------
+    text
+        Digits are clues, ? is covered, and * is a proved mine. F is a flag, which may be wrong,
+        and so is read as COVERED. Rows end at a new line or a slash. Other alphabets, emoji,
+        labelled axes, nested lists, .mine and .board text are read wherever one reading fits.
+    symbols
+        What some symbols mean, such as {"x": ms.COVERED, " ": 0}.
+    field
+        The field of a JSON record that holds the view, as in `read_boards`.
+
+    Returns
+    -------
+    An int8 array (rows, cols) of clues 0 to 8, COVERED and MINE.
+
+    Examples
+    --------
+    >>> import msresearch as ms
+    >>> ms.parse_view("01?/01F")
+    array([[ 0,  1, -2],
+           [ 0,  1, -2]], dtype=int8)
+    """
+    if not isinstance(text, str):
+        raise TypeError(f"parse_view reads text, not {type(text).__name__}; see read_view")
+    return position_in(text, as_symbols(symbols), _as_field(field)).view
+
+
+def read_position(
+    path: str | os.PathLike[str], symbols: Symbols | None = None, field: str | None = None
+) -> Position:
+    """Read the view in a file, and any mine count that the file states."""
     try:
-        return parse_view(_decoded(_bytes_of(path)), symbols)
+        symbols, field, data = as_symbols(symbols), _as_field(field), _bytes_of(path)
+        check_limits(len(data), many=True)
+        if data.startswith(npy.MAGIC_PREFIX) or Path(path).suffix.lower() == ".npy":
+            return Position(view_of_array(read_array(data), symbols))
+        text = _decoded(data)
+        if CONTROL.search(text):
+            raise ValueError("found no view: this is neither text nor .npy")
+        return position_in(text, symbols, field)
     except ValueError as error:
         raise ValueError(f"{_name(path)}: {error}") from None
+
+
+def _as_field(field: str | None) -> str | None:
+    if not isinstance(field, str | None):
+        raise TypeError(f"field must be the name of a field, not {field!r}")
+    return field
 
 
 def _only(boards: BoardList, name: str) -> Boards:

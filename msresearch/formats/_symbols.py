@@ -1,13 +1,10 @@
-"""The one table of symbols, for boards and views, and the choice among their meanings."""
+"""The one table of symbols: what a cell may mean, on a board or in a view."""
 
-import itertools
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Mapping
+from numbers import Integral
 from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from msresearch._boards import COVERED, MINE
 from msresearch._checks import as_int
@@ -16,28 +13,28 @@ FLAG = -3  # Covered in a view, since it may be wrong. On a board it is a mine i
 HINT = "say what the symbols mean with symbols= (--symbols in the command)"
 
 Symbols = Mapping[str, int]
-Grid = NDArray[np.int8]
 
 # What each symbol may mean, in lower case. 0 is also a safe cell on a board that shows no clues.
 _MEANINGS = {
-    ("*", "m", "@", "9", "💣", "💥", "●"): (MINE,),
-    ("x", "#"): (MINE, COVERED),
+    ("*", "m", "@", "9", "-1", "💣", "💥", "●"): (MINE,),
+    ("x", "#", "❌"): (MINE, COVERED),
     ("b",): (MINE, 0),
     (".", "-", "_", "e", " ", "·", "⬜", "⬛", "□", "◻", "◽"): (0, COVERED),
     ("o", "false"): (0,),
     ("true",): (1,),
-    ("?", "h", "u", "■", "🟦", "🟩", "🟫", "❓", "-2"): (COVERED,),
-    ("f", "🚩", "⚑"): (FLAG,),
+    ("?", "h", "u", "■", "🟦", "🟩", "🟫", "❓", "-2", "10"): (COVERED,),
+    ("f", "🚩", "⚑", "11"): (FLAG,),
 }
 _TABLE = {symbol: meanings for symbols, meanings in _MEANINGS.items() for symbol in symbols}
-_NUMBER = re.compile(r"(-1|[0-8])(?:[.,]0*)?(?:e[+-]?0+)?")
+_TABLE |= {str(clue): (clue,) for clue in range(9)}
+_PLAIN = {"*", ".", "true", "false", "-1", *"012345678"}
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,2})([.,][0-9]*)?(e[+-]?0+|e[+-][0-9]{2})?")
 
 _DIGIT_NAMES = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight"]
 _EMOJI = {name: str(clue) for clue, name in enumerate(_DIGIT_NAMES)}
 _EMOJI |= {"bomb": "💣", "boom": "💥", "triangular_flag_on_post": "🚩", "blue_square": "🟦"}
 _EMOJI |= {"white_large_square": "⬜", "black_large_square": "⬛"}
 _MARKUP = re.compile(rf":({'|'.join(_EMOJI)}):|\|\|`?|`(?=\|\|)|[\ufeff\ufe0f\u20e3]")
-_MOST_READINGS = 256
 
 
 def plain_text(text: str) -> str:
@@ -47,52 +44,51 @@ def plain_text(text: str) -> str:
 
 
 def as_symbols(symbols: Any) -> dict[str, int]:
-    """Check a user's own meanings."""
-    if not isinstance(symbols or {}, Mapping) or not all(isinstance(x, str) for x in symbols or ()):
-        raise TypeError(f"symbols must be a dict such as {{'x': ms.MINE}}, not {symbols!r}")
-    return {
-        plain_text(symbol): as_int(
-            int(x) if isinstance(x, bool) else x, f"symbol {symbol!r}", COVERED, 8
-        )
-        for symbol, x in (symbols or {}).items()
-    }
+    """Check a user's own meanings. A number that is no clue, such as -1, needs no quotes."""
+    wrong_type = TypeError(f"symbols must be a dict such as {{'x': ms.MINE}}, not {symbols!r}")
+    if not isinstance(symbols or {}, Mapping):
+        raise wrong_type
+    checked = {}
+    for symbol, meaning in (symbols or {}).items():
+        if isinstance(symbol, Integral) and int(symbol) not in range(9):
+            symbol = str(symbol)
+        if not isinstance(symbol, str):
+            raise wrong_type
+        if isinstance(meaning, bool):
+            meaning = int(meaning)
+        checked[plain_text(symbol)] = as_int(meaning, f"symbol {symbol!r}", COVERED, 8)
+    return checked
+
+
+def whole_number(cell: str) -> str | None:
+    """Spell -2, -2.0 and -2.000e+00 alike; give None for a cell that is no whole number."""
+    if not _NUMBER.fullmatch(cell.lower()):
+        return None
+    number = float(cell.replace(",", "."))
+    return str(int(number)) if number.is_integer() else None
+
+
+def name_of(cell: str) -> str:
+    """Give the spelling under which the table lists a cell."""
+    return whole_number(cell) or cell.lower()
+
+
+def given_meaning(cell: str, symbols: Symbols) -> int | None:
+    """Give the meaning that the user gave a cell, if any."""
+    if cell in symbols:
+        return symbols[cell]
+    number = whole_number(cell) if symbols else None
+    return None if number is None else symbols.get(number)
 
 
 def meanings_of(cell: str, symbols: Symbols) -> tuple[int, ...]:
     """List what a cell may mean; nothing if it is not known."""
-    if cell in symbols:
-        return (symbols[cell],)
-    number = _NUMBER.fullmatch(cell.lower())
-    return (int(number[1]),) if number else _TABLE.get(cell.lower(), ())
+    given = given_meaning(cell, symbols)
+    if given is not None:
+        return (given,)
+    return _TABLE.get(cell) or _TABLE.get(name_of(cell), ())
 
 
-def only_reading(
-    options: Mapping[str, Collection[int]], given: Symbols, read: Callable[[Symbols], Any]
-) -> Any:
-    """Give what `read` makes of the one choice of meanings that it accepts.
-
-    Two symbols never share a meaning, unless they are flags, numbers or the user's own.
-    """
-    found, errors = [], []
-    for values in itertools.islice(itertools.product(*options.values()), _MOST_READINGS):
-        reading = dict(zip(options, values, strict=True))
-        kinds = {(value, _kind(cell)) for cell, value in reading.items() if cell not in given}
-        meanings = [value for value, _ in kinds if value != FLAG]
-        try:
-            if len(set(meanings)) < len(meanings):
-                raise ValueError("two symbols would mean the same")
-            found.append((read(reading), reading))
-        except ValueError as error:
-            errors.append(error)
-    if not found:
-        raise errors[0]
-    if other := next((x for grid, x in found if not np.array_equal(grid, found[0][0])), None):
-        doubtful = ", ".join(repr(cell) for cell in other if other[cell] != found[0][1][cell])
-        raise ValueError(f"two readings of {doubtful} fit; {HINT}")
-    return found[0][0]
-
-
-def _kind(cell: str) -> str:
-    """Take upper and lower case as one symbol, and so too all the ways to write a number."""
-    is_number = cell == "*" or cell.lower() in ("true", "false") or _NUMBER.fullmatch(cell.lower())
-    return "" if is_number else cell.lower()
+def is_plain(cell: str) -> bool:
+    """Tell whether a cell is a clue, -1, a bool, * or a dot: what a grid of any alphabet holds."""
+    return name_of(cell) in _PLAIN

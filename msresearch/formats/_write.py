@@ -15,9 +15,9 @@ from numpy.typing import ArrayLike
 
 from msresearch._boards import Boards, Cell, as_board, as_boards, as_cell, stacked
 from msresearch._checks import as_choice, as_int
+from msresearch.formats._axes import NARROW_HEADER
 from msresearch.formats._claims import check_limits
-from msresearch.formats._grid import NARROW_HEADER
-from msresearch.formats._many import HEADER
+from msresearch.formats._many import HEADER, true_seed
 from msresearch.generation._ensemble import EnsembleLike, as_ensemble
 from msresearch.store._replace import replace_file
 
@@ -57,6 +57,7 @@ def write_boards(
     ensemble: EnsembleLike | None = None,
     seed: int | None = None,
     start: Cell | None = None,
+    offset: int | None = None,
 ) -> None:
     """Write boards to one file, as .txt, .json or .npy, by the path's suffix.
 
@@ -70,7 +71,10 @@ def write_boards(
         The file to write or replace.
     ensemble, seed, start
         What a .txt or .json file is to state; by default what `read_boards` found. An ensemble
-        with a first-click rule gives the start.
+        with a first-click rule gives the start. A seed that does not deal these boards of the
+        ensemble is left out, with a warning.
+    offset
+        The index of the first board, as in `generate`. The boards are numbered from it.
 
     Examples
     --------
@@ -85,7 +89,7 @@ def write_boards(
     )
     if not listed:
         raise ValueError("there are no boards to write")
-    given = {"ensemble": ensemble, "seed": seed, "start": start}
+    given = {"ensemble": ensemble, "seed": seed, "start": start, "offset": offset}
     if suffix == ".npy":
         if len({board.shape for board in listed}) > 1 or any(x is not None for x in given.values()):
             raise ValueError(".npy holds only boards, all of one shape; use .txt or .json")
@@ -97,7 +101,9 @@ def write_boards(
     replace_file(Path(path).resolve(), data)
 
 
-def _header(boards: list[Boards], ensemble: Any, seed: Any, start: Any) -> dict[str, Any]:
+def _header(
+    boards: list[Boards], ensemble: Any, seed: Any, start: Any, offset: Any
+) -> dict[str, Any]:
     ensemble = ensemble and as_ensemble(ensemble)
     if start is None and ensemble and ensemble.first_click != "none":
         start = ensemble.start
@@ -106,18 +112,27 @@ def _header(boards: list[Boards], ensemble: Any, seed: Any, start: Any) -> dict[
         if ensemble and shape != ensemble.level.shape:
             raise ValueError(f"a board of shape {shape} cannot be one of {ensemble}")
     seed = None if seed is None else as_int(seed, "seed")
-    header = {"ensemble": ensemble and str(ensemble), "seed": seed, "start": start}
+    offset = 0 if offset is None else as_int(offset, "offset")
+    header = {
+        "ensemble": ensemble and str(ensemble),
+        "seed": true_seed(boards, ensemble, seed, offset),
+        "offset": offset or None,
+        "start": start,
+    }
     return {key: value for key, value in header.items() if value is not None}
 
 
 def _many(boards: list[Boards], header: dict[str, Any], suffix: str) -> bytes:
     if suffix == ".txt":
-        blocks = [f"# board {index}\n{board_text(board)}" for index, board in enumerate(boards)]
-        return "\n".join([f"{HEADER}{json.dumps(header)}\n"] * bool(header) + blocks).encode()
+        numbered = enumerate(boards, header.get("offset", 0))
+        blocks = [f"# board {index}\n{board_text(board)}" for index, board in numbered]
+        if header:
+            blocks.insert(0, f"{HEADER}{json.dumps(header)}\n")
+        return "\n".join(blocks).encode()
     listed = b"[\n" + b",\n".join(_json(board).rstrip() for board in boards) + b"\n]"
-    return (
-        json.dumps(header)[:-1].encode() + b', "boards": ' + listed + b"}" if header else listed
-    ) + b"\n"
+    if header:
+        listed = json.dumps(header)[:-1].encode() + b', "boards": ' + listed + b"}"
+    return listed + b"\n"
 
 
 def board_text(board: Boards) -> str:

@@ -16,7 +16,7 @@ from msresearch._boards import Boards, Cell, as_boards, as_cell, stacked
 from msresearch._level import EXPERT, INTERMEDIATE, RANKED_BEGINNER, Level
 from msresearch._text import Row
 from msresearch.formats._claims import BoardList
-from msresearch.formats._programs import TATHAM
+from msresearch.formats._codes import TATHAM
 from msresearch.formats._read import SUFFIXES, parse_boards, read_boards
 from msresearch.formats._symbols import Symbols
 from msresearch.metrics._counts import bbbv, islands, openings
@@ -31,7 +31,11 @@ OnError = Callable[[Exception], None]
 
 
 def score(
-    boards: Any, *, start: Cell | None = None, symbols: Symbols | None = None
+    boards: Any,
+    *,
+    start: Cell | None = None,
+    symbols: Symbols | None = None,
+    field: str | None = None,
 ) -> pd.DataFrame:
     """Measure boards, and say how rare each one's 3BV is, in one row per board.
 
@@ -45,13 +49,15 @@ def score(
         lost at once, or past the solver's work limit. By default it is any that a file states.
     symbols
         What some symbols of a text mean, as in `read_boards`.
+    field
+        The field of JSON records that holds the grid, as in `read_boards`.
 
     Returns
     -------
     The columns file, rows, cols, mines, bbbv, openings, islands, zini, zini:8way, and:
 
     board
-        Its index, if its file holds several.
+        Its index, counted from any offset that its file states, if the file holds several.
     percentile
         The percentage of the level's uniform boards with at most this 3BV.
     side, one_in
@@ -71,7 +77,7 @@ def score(
     0      1     2     2
     """
     errors: list[Exception] = []
-    rows = [row for _, _, row in score_each(boards, start, symbols, errors.append)]
+    rows = [row for _, _, row in score_each(boards, start, symbols, field, errors.append)]
     if not rows:
         raise errors[0] if errors else ValueError("there are no boards to score")
     for error in errors:
@@ -80,11 +86,12 @@ def score(
 
 
 def score_each(
-    source: Any, start: Cell | None, symbols: Symbols | None, on_error: OnError
+    source: Any, start: Cell | None, symbols: Symbols | None, field: str | None, on_error: OnError
 ) -> Iterator[tuple[Boards, Cell | None, Row]]:
     """Give each board with its start and its row. Hand what cannot be scored to `on_error`."""
-    for name, boards in _read(source, symbols, on_error):
-        for index, (board, stated) in enumerate(zip(boards, boards.starts, strict=True)):
+    for name, boards in _read(source, symbols, field, on_error):
+        started = zip(boards, boards.starts, strict=True)
+        for index, (board, stated) in enumerate(started, boards.offset):
             try:
                 row = {"file": name, **_score(board, click := stated if start is None else start)}
                 yield board, click, row | ({"board": index} if name and len(boards) > 1 else {})
@@ -93,7 +100,7 @@ def score_each(
 
 
 def _read(
-    source: Any, symbols: Symbols | None, on_error: OnError
+    source: Any, symbols: Symbols | None, field: str | None, on_error: OnError
 ) -> Iterator[tuple[str, BoardList]]:
     try:
         if isinstance(source, BoardList):
@@ -102,15 +109,15 @@ def _read(
             isinstance(source, list | tuple) and not _is_grid(source)
         ):
             for each in source:
-                yield from _read(each, symbols, on_error)
+                yield from _read(each, symbols, field, on_error)
         elif isinstance(source, str) and _is_pasted(source):
-            yield "", parse_boards(source, symbols)
+            yield "", parse_boards(source, symbols, field)
         elif not isinstance(source, str | os.PathLike):
             yield "", BoardList(stacked(as_boards(source)))
         elif (names := _files(os.fspath(source), on_error)) != [os.fspath(source)]:
-            yield from _read(iter(map(Path, names)), symbols, on_error)
+            yield from _read(iter(map(Path, names)), symbols, field, on_error)
         else:
-            yield names[0], read_boards(names[0], symbols)
+            yield names[0], read_boards(names[0], symbols, field)
     except (ValueError, OSError) as error:
         on_error(error)
 

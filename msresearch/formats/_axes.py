@@ -1,0 +1,232 @@
+"""Labels of rows and columns, as pandas, spreadsheets and text games write them.
+
+A line of clues along an edge cannot count up from a corner: the first two cells of 0 1 2 leave
+the third too few neighbours. So labels that count are told from cells, unless they are very few.
+"""
+
+import itertools
+import re
+import string
+import warnings
+from collections.abc import Iterator
+
+from msresearch.formats._lines import DELIMITERS, Role, Row, unquoted
+from msresearch.formats._symbols import Symbols, meanings_of
+
+NARROW_HEADER = re.compile(r"0([,;\t]1)?")  # From pandas over one or two columns, or else a row.
+
+_FIRST_LABELS = ("0", "1", "00", "01", "a", "A")
+_WALLS = str.maketrans("|:│║", "    ")
+_RULE = re.compile(r"[-+=_|: \u2500-\u257f]{3,}+")
+_LEADING_LABEL = re.compile(r"""\s*+["']?\w++["']?[\s,;]?""")
+
+
+def counts(labels: list[str]) -> bool:
+    """Tell whether labels run 0 1 2, 1 2 3 or a b c."""
+    if not labels or labels[0] not in _FIRST_LABELS:
+        return False
+    return all(_is_label(label, place, labels[0]) for place, label in enumerate(labels))
+
+
+def _is_label(label: str, place: int, first: str) -> bool:
+    """Tell whether a label belongs at a place. Past 9, a game may print only the last digit."""
+    if first.isalpha():
+        lap, letter = divmod(place, 26)
+        before = string.ascii_lowercase[lap - 1 : lap]
+        return label.lower() == before + string.ascii_lowercase[letter]
+    number = place + int(first)
+    return label in (str(number), f"{number:02}", str(number % 10))
+
+
+def without_axes(rows: list[Row], symbols: Symbols) -> list[Row]:
+    """Take the labels off each table whose header leaves a corner to its index.
+
+    This comes before titles are told from rows, since a label may be a letter.
+    """
+    kept: list[Row] = []
+    at = 0
+    while at < len(rows):
+        table, stop = _table(rows, at, symbols)
+        if table:
+            while kept and _is_wall(kept[-1]):
+                kept.pop()
+            kept += [Row(rows[at].line, "", "", [], Role.AXIS), *table]
+            at = stop
+        else:
+            kept.append(rows[at])
+            at += 1
+    return _without_letters(kept, symbols)
+
+
+def _table(rows: list[Row], at: int, symbols: Symbols) -> tuple[list[Row], int]:
+    """Give the rows under the header at `at`, and where the table stops; or no rows."""
+    header = rows[at]
+    names = _column_names(header, symbols)
+    if not names:
+        return [], at
+    table: list[Row] = []
+    first, stop = "", at + 1
+    for place, row in _lines_below(rows, at):
+        label, *cells = _words(row) or [""]
+        if table and [label, *cells] == _words(header):  # The header again, as a footer.
+            return table, _past_walls(rows, place + 1)
+        if not cells and len(label) == len(names) + 1 > 3:  # Packed against its label.
+            label, cells = label[0], [label[1:]]
+        first = first or label
+        if first not in _FIRST_LABELS or not _is_label(label, len(table), first):
+            break
+        cells = _cells_beside(label, cells, len(names))
+        if len(cells) != len(names) or not (counts(names) or _is_aligned(header, row)):
+            if len(names) > 1 and counts(names) and _has_corner(header, row):
+                raise ValueError(
+                    f"line {row.line}: the header labels {len(names)} columns, but this row has "
+                    f"{len(cells)} cells; write every cell, with 0 for a zero"
+                )
+            return [], at
+        table.append(Row(row.line, "", ",", cells))
+        stop = place + 1
+    stop = _past_walls(rows, stop)
+    if table and stop < len(rows) and rows[stop].shape == rows[stop - 1].shape:
+        return [], at  # The index breaks off.
+    return table, stop
+
+
+def _column_names(header: Row, symbols: Symbols) -> list[str]:
+    """Give the names in a line that could be a header over an index; otherwise none."""
+    is_indented = header.text[:1] in (" ", "\t", ",", ";", "|", '"')
+    if header.role is Role.EMPTY or not (is_indented or header.separator):
+        return []
+    names = _words(header)
+    if len(names) == 1 and len(names[0]) > 2 and counts(list(names[0])):
+        return list(names[0])
+    if names and not names[0]:
+        names = names[1:]
+    elif len(names) > 3 and not meanings_of(names[0], symbols) and counts(names[1:]):
+        return names[1:]  # The corner names the index.
+    elif not is_indented and len(names) < 3:
+        return []
+    if names == ["1"]:  # This is as likely a cell beside a blank.
+        return []
+    if counts(names):
+        return names
+    are_words = all(name and not meanings_of(name, symbols) for name in set(names))
+    return names if are_words and is_indented else []
+
+
+def _words(row: Row) -> list[str]:
+    if _is_delimited(row):
+        return row.cells
+    return [unquoted(word) for word in row.text.translate(_WALLS).split()]
+
+
+def _is_delimited(row: Row) -> bool:
+    return bool(row.separator) and row.separator in DELIMITERS
+
+
+def _lines_below(rows: list[Row], at: int) -> Iterator[tuple[int, Row]]:
+    """Give the lines below, less the empty ones and those that draw the table."""
+    for place in range(at + 1, len(rows)):
+        if rows[place].role is not Role.EMPTY and not _RULE.fullmatch(rows[place].text):
+            yield place, rows[place]
+
+
+def _is_wall(row: Row) -> bool:
+    return row.role is Role.ROW and bool(_RULE.fullmatch(row.text))
+
+
+def _past_walls(rows: list[Row], at: int) -> int:
+    """Step over the line that closes a table. Its rows have labels, so that line is none."""
+    while at < len(rows) and _is_wall(rows[at]):
+        at += 1
+    return at
+
+
+def _cells_beside(label: str, words: list[str], width: int) -> list[str]:
+    """Give the cells of a row that may be packed, or have its label at both ends."""
+    if len(words) in (2, width + 1) and len(words) != width and words[-1] == label:
+        words = words[:-1]
+    if len(words) == 1 and width > 1:
+        return list(words[0])
+    return words
+
+
+def _has_corner(header: Row, row: Row) -> bool:
+    """Tell whether a header starts to the right of where a row starts."""
+    if _is_delimited(header):
+        return not header.cells[0]
+    return len(header.text) - len(header.text.lstrip()) > len(row.text) - len(row.text.lstrip())
+
+
+def _is_aligned(header: Row, row: Row) -> bool:
+    """Tell names that stand over their columns from an indented title."""
+    if _is_delimited(row):
+        return _has_corner(header, row)
+    above, below = ([word.end() for word in re.finditer(r"\S+", x.text)] for x in (header, row))
+    return above == below[1:]
+
+
+def _without_letters(rows: list[Row], symbols: Symbols) -> list[Row]:
+    """Take off an index of letters that has no header."""
+    for _, group in itertools.groupby(rows, lambda row: row.shape):
+        run = list(group)
+        if run[0].separator and run[0].cells[0] not in ("a", "A"):
+            run = run[1:]  # Below a header as wide as the rows.
+        if len(run) < 2 or not run[0].separator or run[0].cells[0] not in ("a", "A"):
+            continue
+        cells = {cell for row in run for cell in row.cells[1:]}
+        if counts([row.cells[0] for row in run]) and all(meanings_of(x, symbols) for x in cells):
+            _drop_index(run)
+    return rows
+
+
+def _drop_index(rows: list[Row]) -> None:
+    for row in rows:
+        row.cells = row.cells[1:]
+        label = _LEADING_LABEL.match(row.text)
+        row.text = row.text[label.end() :] if label else row.text
+
+
+def without_lone_axis(rows: list[Row], is_titled: bool) -> list[Row]:
+    """Take off a header of numbers that has no index, or an index that has no header."""
+    first, *rest = rows
+    has_long_index = len(rows) > len(first.cells) and counts([row.cells[0] for row in rows])
+    if rest and len(first.cells) == len(rest[0].cells) and not has_long_index:
+        if (first.separator or len(first.cells) == 1) and _are_labels(first.cells, rest, first):
+            first.role, rows = Role.AXIS, rest
+        elif not is_titled and NARROW_HEADER.fullmatch(first.text) and _are_integers(rest):
+            warnings.warn(
+                f"line {first.line}: {first.text!r} is read as a row; "
+                "if it is a header from pandas, save with header=False",
+                stacklevel=1,
+            )
+    index = [row.cells[0] for row in rows]
+    if all(row.separator and len(row.cells) > 1 for row in rows) and counts(index):
+        body = [Row(row.line, "", "", row.cells[1:]) for row in rows]
+        if _are_labels(index, body, rows[0]):
+            _drop_index(rows)
+    return rows
+
+
+def _are_integers(rows: list[Row]) -> bool:
+    return all(cell.removeprefix("-").isdigit() for row in rows for cell in set(row.cells))
+
+
+def _are_labels(labels: list[str], body: list[Row], first: Row) -> bool:
+    """Tell whether numbers count up so far, or in such company, that they cannot be cells."""
+    if not (labels[0].isdigit() and counts(labels)):
+        return False
+    if len(labels) > 3 or labels == ["0", "1", "2"]:
+        return True
+    others = {cell for row in body for cell in row.cells}
+    if labels[0] == "0" and all(len(cell) > 2 and meanings_of(cell, {}) for cell in others):
+        return True  # Beside cells such as True or 1.0.
+    if len(labels) == 1 or others <= {"0", "1"}:
+        return False
+    if labels[0] == "0" and _are_integers(body):
+        return True  # As pandas writes clues.
+    warnings.warn(
+        f"line {first.line}: {' '.join(labels)} is read as cells, though it cannot be clues; "
+        "if it labels an axis, label the other one too",
+        stacklevel=1,
+    )
+    return False

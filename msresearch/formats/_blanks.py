@@ -1,0 +1,98 @@
+"""Blanks in and around a grid: layout, or cells that were not written out?
+
+Where a grid spells its zeros, blanks are layout. Otherwise they could be its zeros, unless they
+touch a mine or a covered cell, which a zero never does. Blanks that could be cells are refused.
+"""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from msresearch.formats._grid import Grid
+from msresearch.formats._lines import DELIMITERS, Row
+
+_BLANKS = " " + DELIMITERS
+_GAP = re.compile(r" +")
+
+Mask = NDArray[np.bool_]
+
+
+def check_blanks(grid: Grid, may_touch: Mask) -> None:
+    """Refuse blanks that could be cells, given which cells such a blank may lie beside."""
+    if not grid.rows[0].text:
+        return  # Brackets, quotes or labels show where the cells are.
+    line = (
+        _blanks_inside(grid.rows)
+        or _blank_columns(grid.rows, may_touch)
+        or _blank_rows(grid, may_touch)
+    )
+    if line:
+        raise blanks_error(line)
+
+
+def blanks_error(line: int) -> ValueError:
+    """Say how to settle what blanks are."""
+    return ValueError(
+        f"line {line}: blanks here could be cells, or only layout; write zeros as 0, remove the "
+        "blanks, or say that each blank is a zero with symbols={' ': 0} (--symbols ' =0')"
+    )
+
+
+def _blanks_inside(rows: list[Row]) -> int | None:
+    """Find a row with room for another cell between two of its own."""
+    spaced = [row for row in rows if row.separator == " "]
+    if spaced and any(not row.separator for row in rows):
+        return spaced[0].line
+    room = _room(rows)
+    for row in spaced:
+        if max(_gaps(row), default=0) >= 2 * room - 1:
+            return row.line
+    return None
+
+
+def _blank_columns(rows: list[Row], may_touch: Mask) -> int | None:
+    """Find a row with room for another cell at one of its ends."""
+    room = _room(rows)
+    before = np.array([_margin(row, row.text) for row in rows])
+    after = np.array([_margin(row, row.text[::-1]) for row in rows])
+    first, last = may_touch[:, 0], may_touch[:, -1]
+    if before.min() >= room and first.all():
+        return rows[0].line
+    if after.max() >= room and last.all():
+        return rows[after.argmax()].line
+    # Some rows may start with zeros, while the others end with them.
+    is_shifted = before - before.min() >= room
+    if is_shifted.any() and first[is_shifted].all() and last[~is_shifted].all():
+        return rows[is_shifted.argmax()].line
+    return None
+
+
+def _blank_rows(grid: Grid, may_touch: Mask) -> int | None:
+    """Find an empty line that could be a row of zeros."""
+    indent = min(_margin(row, row.text) for row in grid.rows)
+    least = indent + max(1, may_touch.shape[1] - 1)  # The fewest blanks or commas of such a row.
+    for lines, edge in (grid.empty_above, may_touch[0]), (grid.empty_below, may_touch[-1]):
+        for line in lines:
+            if len(line.text) >= least and edge.all():
+                return line.line
+    for gap in grid.gaps:  # An editor may have cut all the blanks of such a row.
+        if may_touch[max(gap - 1, 0) : gap + 1].all():
+            return grid.rows[gap].line - 1
+    return None
+
+
+def _gaps(row: Row) -> list[int]:
+    return [len(gap) for gap in _GAP.findall(row.text.strip())]
+
+
+def _room(rows: list[Row]) -> int:
+    """Count the blanks that one more cell would take, with its separator."""
+    gaps = (gap for row in rows if row.separator == " " for gap in _gaps(row))
+    return 1 + min(gaps, default=0)
+
+
+def _margin(row: Row, text: str) -> int:
+    """Count the blanks that start a text. Between commas or tabs, a space is no cell."""
+    blanks = text[: len(text) - len(text.lstrip(_BLANKS))]
+    return len(blanks) if row.separator in ("", " ") else blanks.count(row.separator)

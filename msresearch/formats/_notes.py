@@ -1,0 +1,175 @@
+"""Titles and comments: telling them from rows, and refusing those that could be damaged rows."""
+
+import itertools
+import re
+
+from msresearch.formats._axes import counts
+from msresearch.formats._lines import LEVEL, Role, Row
+from msresearch.formats._symbols import Symbols, is_plain, meanings_of
+
+TITLE_HINT = "; if this is a title, start it with '# ' and a word"
+
+_COMMENT = re.compile(r"""\s*+"?(#++\s++\S|#\s*+$|//|```)""")
+# Letters that are no sign of prose: cells, missing values, and what people type for cells.
+_NOT_PROSE = re.compile(r"true|false|nan|none|null|#?n/?a\b|#[a-z/0]+[!?]|\de[+-]|[xolifm]")
+_LETTER = re.compile(r"[^\W\d_]")
+_WORD = re.compile(r"[^\s,;\"']+")
+
+
+def is_comment(text: str) -> bool:
+    """Tell whether a line starts as a comment does. A row of cells may start with # too."""
+    return bool(_COMMENT.match(text))
+
+
+def is_prose(text: str) -> bool:
+    """Tell whether a line is a comment, has words in it, or names a level."""
+    words = _NOT_PROSE.sub("", text.lower())
+    return bool(is_comment(text) or _LETTER.search(words) or LEVEL.fullmatch(text))
+
+
+def mark_notes(rows: list[Row], symbols: Symbols) -> None:
+    """Find the notes. A line that reads both as prose and as cells is judged by its neighbours."""
+    filled = [row for row in rows if row.role is Role.ROW]
+    for row in filled:
+        if not _could_be_cells(row, symbols) and is_prose(row.text):
+            row.role = Role.NOTE
+    candidates = [row for row in filled if row.role is Role.ROW]
+    is_one_column = all(len(row.cells) == 1 for row in candidates)
+    for at, row in enumerate(candidates):
+        neighbours = candidates[max(at - 1, 0) : at] + candidates[at + 1 : at + 2]
+        if row.cells == ["#"]:
+            is_note = not is_one_column
+        else:
+            is_note = bool(neighbours) and _is_note(row, neighbours, symbols)
+        if is_note:
+            row.role = Role.NOTE
+
+
+def _could_be_cells(row: Row, symbols: Symbols) -> bool:
+    """Tell whether every cell is known, but for one letter that could be the mine among clues."""
+    cells = set(row.cells) - {""}
+    unknown = [cell for cell in cells if not meanings_of(cell, symbols)]
+    if not unknown:
+        return True
+    has_clue = any(cell.isdigit() for cell in cells)
+    return len("".join(unknown)) == 1 and has_clue and not is_comment(row.text)
+
+
+def _is_note(row: Row, neighbours: list[Row], symbols: Symbols) -> bool:
+    """Judge a line that could be cells, such as `# 1 0`, `1x2x1` or `Home`."""
+    fits = any(row.shape == other.shape for other in neighbours)
+    if is_comment(row.text):
+        is_all_symbols = not any(cell.isdigit() for cell in row.cells) and row.separator
+        return not (fits or row.cells.count("#") > 1 or is_all_symbols)
+    level = LEVEL.fullmatch(row.text)
+    if level:
+        states_width = any(int(level[1]) == len(other.cells) for other in neighbours)
+        return states_width or not (fits or any("x" in other.cells for other in neighbours))
+    if fits or not is_prose(row.text):
+        return False
+    cells = set(row.cells) - {""}
+    is_word = len({cell.lower() for cell in cells if cell.isalpha()}) > 2 and not row.text.isupper()
+    return is_word or not all(meanings_of(cell, symbols) for cell in cells)
+
+
+def check_notes(above: list[Row], rows: list[Row], below: list[Row]) -> None:
+    """Refuse a note around a grid that could be one of its rows, damaged or cut short."""
+    if not (above or below):
+        return
+    alphabet = {cell for row in rows for cell in row.cells}
+    nearest = above[-1:] + below[:1]
+    for note in above + below:
+        if not is_comment(note.text):
+            is_cut_short = note.line == rows[-1].line + 1
+            is_doubtful = is_cut_short or _title_resembles(note, rows[0], alphabet)
+        else:
+            is_doubtful = note in nearest and _comment_resembles(note, rows[0], alphabet)
+        if is_doubtful:
+            raise ValueError(f"line {note.line}: this could be a damaged row{TITLE_HINT}")
+    if above:
+        _check_letters(above[-1], rows[0])
+
+
+def _check_letters(note: Row, row: Row) -> None:
+    """Refuse letters that label another number of columns than there are."""
+    labels = [cell for cell in note.cells if cell]
+    if len(labels) > 1 and counts(labels) and len(labels) != len(row.cells):
+        raise ValueError(
+            f"line {note.line}: this labels {len(labels)} columns, but the row below has "
+            f"{len(row.cells)} cells; label the rows in order from 0, 1 or A, or not at all"
+        )
+
+
+def has_cells(note: Row, row: Row) -> bool:
+    """Tell whether a line has three of a row's cells in a run."""
+    marks = "".join(_WORD.findall(note.text))
+    alphabet = {*row.cells, "*", "."}
+    return _longest_run([mark in alphabet for mark in marks]) >= 3
+
+
+def _longest_run(flags: list[bool]) -> int:
+    return max((len(list(run)) for flag, run in itertools.groupby(flags) if flag), default=0)
+
+
+def _title_resembles(note: Row, row: Row, alphabet: set[str]) -> bool:
+    """Tell whether a title has a row's shape, is mostly cells, or has a whole row in it."""
+    width, words = len(row.cells), _WORD.findall(note.text)
+    if counts(note.cells) and len(note.cells) > 1:
+        return False
+    if LEVEL.fullmatch(note.text):
+        return False
+    if row.separator or width == 1:
+        is_cell = [word in alphabet or is_plain(word) for word in words]
+    else:
+        is_cell = [mark in alphabet or mark in "*.01" for mark in "".join(words)]
+    found = sum(is_cell)
+    has_shape = note.shape == row.shape and found > 0
+    is_mostly_cells = 2 * found > len(is_cell)
+    holds_row = _longest_run(is_cell if width > 3 else is_cell[:width]) >= width
+    is_row_with_typo = len(words) == 1 and found >= width - 1
+    return has_shape or is_mostly_cells or holds_row or is_row_with_typo
+
+
+def _comment_resembles(note: Row, row: Row, alphabet: set[str]) -> bool:
+    """Tell whether the # of a comment could be a row's first cell."""
+    width, words = len(row.cells), _WORD.findall(note.text)
+    if not note.text.lstrip().startswith("#"):
+        return False
+    marks = set("".join(words))
+    if "#" in alphabet and marks <= alphabet and not any(map(str.isdigit, marks)):
+        return True  # A row cut short, or one with blanks for cells.
+    if note.separator != row.separator or not row.separator:
+        return False
+    is_cell = [word == "#" or word in alphabet or is_plain(word) for word in words]
+    is_row_with_typo = len(words) == width and sum(is_cell) >= max(3, width - 1)
+    if "#" not in alphabet:
+        lacks_a_cell = len(words) == width - 1 > 2 and set(words[1:]) <= alphabet
+        return lacks_a_cell or (is_row_with_typo and len(words[1]) == 1)
+    is_short_words = all(len(word) == 1 for word in words)
+    holds_row = len(words) > width > 2 and all(is_cell[:width])
+    return is_short_words or is_row_with_typo or holds_row
+
+
+def without_comments(text: str) -> str:
+    """Empty the comment lines, for a syntax in which no row starts with # and a space."""
+    if not any(mark in text for mark in ("#", "//", "```")):
+        return text
+    return "\n".join("" if is_comment(line) else line for line in text.split("\n"))
+
+
+def check_alone(text: str, start: int, end: int) -> None:
+    """Allow only titles above a list or a code, and nothing after it."""
+    for number, line in enumerate(text[:start].split("\n")[:-1], 1):
+        if line.strip() and not is_prose(line):
+            raise ValueError(f"line {number}: this is neither a title nor part of the board below")
+    rest = text[end:].lstrip()
+    if rest:
+        number = line_at(text, len(text) - len(rest))
+        raise ValueError(
+            f"line {number}: {rest[:20]!r} follows the board; this form holds one board"
+        )
+
+
+def line_at(text: str, position: int) -> int:
+    """Give the number of the line that holds a position."""
+    return text.count("\n", 0, position) + 1
