@@ -1,10 +1,9 @@
 """Labels of rows and columns, as pandas, spreadsheets and text games write them.
 
-A line of clues along an edge cannot count up from a corner: the first two cells of 0 1 2 leave
-the third too few neighbours. So labels that count are told from cells, unless they are very few.
+Along an edge, the last clue never exceeds the one before it, which sees every cell that it sees.
+So a whole line that counts up holds no clues. It is labels, unless it is too short to be sure.
 """
 
-import itertools
 import re
 import string
 import warnings
@@ -55,7 +54,7 @@ def without_axes(rows: list[Row], symbols: Symbols) -> list[Row]:
         else:
             kept.append(rows[at])
             at += 1
-    return _without_letters(kept, symbols)
+    return kept
 
 
 def _table(rows: list[Row], at: int, symbols: Symbols) -> tuple[list[Row], int]:
@@ -165,20 +164,6 @@ def _is_aligned(header: Row, row: Row) -> bool:
     return above == below[1:]
 
 
-def _without_letters(rows: list[Row], symbols: Symbols) -> list[Row]:
-    """Take off an index of letters that has no header."""
-    for _, group in itertools.groupby(rows, lambda row: row.shape):
-        run = list(group)
-        if run[0].separator and run[0].cells[0] not in ("a", "A"):
-            run = run[1:]  # Below a header as wide as the rows.
-        if len(run) < 2 or not run[0].separator or run[0].cells[0] not in ("a", "A"):
-            continue
-        cells = {cell for row in run for cell in row.cells[1:]}
-        if counts([row.cells[0] for row in run]) and all(meanings_of(x, symbols) for x in cells):
-            _drop_index(run)
-    return rows
-
-
 def _drop_index(rows: list[Row]) -> None:
     for row in rows:
         row.cells = row.cells[1:]
@@ -186,14 +171,16 @@ def _drop_index(rows: list[Row]) -> None:
         row.text = row.text[label.end() :] if label else row.text
 
 
-def without_lone_axis(rows: list[Row], is_titled: bool) -> list[Row]:
-    """Take off a header of numbers that has no index, or an index that has no header."""
+def without_lone_axis(rows: list[Row], is_titled: bool, symbols: Symbols) -> list[Row]:
+    """Take off a header that leaves no corner, and an index that has no header."""
     first, *rest = rows
-    has_long_index = len(rows) > len(first.cells) and counts([row.cells[0] for row in rows])
-    if rest and len(first.cells) == len(rest[0].cells) and not has_long_index:
-        if (first.separator or len(first.cells) == 1) and _are_labels(first.cells, rest, first):
-            first.role, rows = Role.AXIS, rest
-        elif not is_titled and NARROW_HEADER.fullmatch(first.text) and _are_integers(rest):
+    is_under_index = len(rows) > len(first.cells) > 1 and counts([row.cells[0] for row in rows])
+    is_split = bool(first.separator) or len(first.cells) == 1
+    if rest and is_split and len(first.cells) == len(rest[0].cells) and not is_under_index:
+        others = {cell for row in rest for cell in row.cells}
+        if _are_labels(first.cells, others, first.line, symbols):
+            rows = rest
+        elif not is_titled and NARROW_HEADER.fullmatch(first.text) and _are_integers(others):
             warnings.warn(
                 f"line {first.line}: {first.text!r} is read as a row; "
                 "if it is a header from pandas, save with header=False",
@@ -201,31 +188,33 @@ def without_lone_axis(rows: list[Row], is_titled: bool) -> list[Row]:
             )
     index = [row.cells[0] for row in rows]
     if all(row.separator and len(row.cells) > 1 for row in rows) and counts(index):
-        body = [Row(row.line, "", "", row.cells[1:]) for row in rows]
-        if _are_labels(index, body, rows[0]):
+        others = {cell for row in rows for cell in row.cells[1:]}
+        has_zero_corner = rows is rest and first.cells[0] == "0" and index[:2] == ["1", "2"]
+        if has_zero_corner or _are_labels(index, others, rows[0].line, symbols):
             _drop_index(rows)
     return rows
 
 
-def _are_integers(rows: list[Row]) -> bool:
-    return all(cell.removeprefix("-").isdigit() for row in rows for cell in set(row.cells))
+def _are_integers(cells: set[str]) -> bool:
+    return all(cell.removeprefix("-").isdigit() for cell in cells)
 
 
-def _are_labels(labels: list[str], body: list[Row], first: Row) -> bool:
-    """Tell whether numbers count up so far, or in such company, that they cannot be cells."""
-    if not (labels[0].isdigit() and counts(labels)):
+def _are_labels(labels: list[str], others: set[str], line: int, symbols: Symbols) -> bool:
+    """Tell whether labels count up so far, or beside such other cells, that they are no cells."""
+    if not counts(labels):
         return False
+    if labels[0].isalpha():
+        return len(labels) > 1 and labels[0] not in symbols
     if len(labels) > 3 or labels == ["0", "1", "2"]:
         return True
-    others = {cell for row in body for cell in row.cells}
     if labels[0] == "0" and all(len(cell) > 2 and meanings_of(cell, {}) for cell in others):
         return True  # Beside cells such as True or 1.0.
-    if len(labels) == 1 or others <= {"0", "1"}:
+    if len(labels) == 1 or others <= {"0", "1", ""} or symbols.keys() & labels:
         return False
-    if labels[0] == "0" and _are_integers(body):
+    if labels[0] == "0" and _are_integers(others):
         return True  # As pandas writes clues.
     warnings.warn(
-        f"line {first.line}: {' '.join(labels)} is read as cells, though it cannot be clues; "
+        f"line {line}: {' '.join(labels)} is read as cells, though it cannot be clues; "
         "if it labels an axis, label the other one too",
         stacklevel=1,
     )

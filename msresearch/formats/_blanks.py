@@ -4,6 +4,7 @@ Where a grid spells its zeros, blanks are layout. Otherwise they could be its ze
 touch a mine or a covered cell, which a zero never does. Blanks that could be cells are refused.
 """
 
+import bisect
 import re
 
 import numpy as np
@@ -14,6 +15,7 @@ from msresearch.formats._lines import DELIMITERS, Row
 
 _BLANKS = " " + DELIMITERS
 _GAP = re.compile(r" +")
+_SPARE = re.compile(r"^ | $|   ")
 
 Mask = NDArray[np.bool_]
 
@@ -23,7 +25,8 @@ def check_blanks(grid: Grid, may_touch: Mask) -> None:
     if not grid.rows[0].text:
         return  # Brackets, quotes or labels show where the cells are.
     line = (
-        _blanks_inside(grid.rows)
+        (may_touch.all() and _any_blanks(grid.rows))
+        or _blanks_inside(grid.rows)
         or _blank_columns(grid.rows, may_touch)
         or _blank_rows(grid, may_touch)
     )
@@ -37,6 +40,11 @@ def blanks_error(line: int) -> ValueError:
         f"line {line}: blanks here could be cells, or only layout; write zeros as 0, remove the "
         "blanks, or say that each blank is a zero with symbols={' ': 0} (--symbols ' =0')"
     )
+
+
+def _any_blanks(rows: list[Row]) -> int | None:
+    """Find a row with any spaces to spare, for a grid in which a blank could be anywhere."""
+    return next((row.line for row in rows if _SPARE.search(row.text)), None)
 
 
 def _blanks_inside(rows: list[Row]) -> int | None:
@@ -70,15 +78,22 @@ def _blank_columns(rows: list[Row], may_touch: Mask) -> int | None:
 
 def _blank_rows(grid: Grid, may_touch: Mask) -> int | None:
     """Find an empty line that could be a row of zeros."""
+    first = grid.rows[0]
     indent = min(_margin(row, row.text) for row in grid.rows)
     least = indent + max(1, may_touch.shape[1] - 1)  # The fewest blanks or commas of such a row.
-    for lines, edge in (grid.empty_above, may_touch[0]), (grid.empty_below, may_touch[-1]):
-        for line in lines:
-            if len(line.text) >= least and edge.all():
-                return line.line
+    numbers = [row.line for row in grid.rows]
+    is_open = may_touch.all(axis=1).tolist()
+    is_any_open = any(is_open)
+    for line in grid.empty:
+        # Rows between slashes share a line, so such a row could be anywhere among them.
+        above = bisect.bisect_left(numbers, line.line)
+        is_placed = line.line not in numbers[above : above + 1]
+        fits = all(is_open[max(above - 1, 0) : above + 1]) if is_placed else is_any_open
+        if fits and _margin(first, line.text) >= least:
+            return line.line
     for gap in grid.gaps:  # An editor may have cut all the blanks of such a row.
-        if may_touch[max(gap - 1, 0) : gap + 1].all():
-            return grid.rows[gap].line - 1
+        if is_open[gap - 1] and is_open[gap]:
+            return max(numbers[gap] - 1, numbers[gap - 1])
     return None
 
 
@@ -93,6 +108,8 @@ def _room(rows: list[Row]) -> int:
 
 
 def _margin(row: Row, text: str) -> int:
-    """Count the blanks that start a text. Between commas or tabs, a space is no cell."""
+    """Count the blanks that start a text, of the kind that could hold a cell of this row."""
     blanks = text[: len(text) - len(text.lstrip(_BLANKS))]
-    return len(blanks) if row.separator in ("", " ") else blanks.count(row.separator)
+    if len(row.cells) == 1:
+        return len(blanks)
+    return blanks.count(row.separator or " ")

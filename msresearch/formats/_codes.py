@@ -22,6 +22,7 @@ URL_LEVELS = {"1": BEGINNER, "2": INTERMEDIATE, "3": EXPERT}
 URL_BITS = 5
 
 HEX = re.compile(r"^ *+[0-9a-f]{2}(?:\s++[0-9a-f]{2}\b){3,}+", re.I | re.M)
+_TWO_BYTES = re.compile(r"\w[ \t]++\w")  # On one line.
 
 
 def tatham_boards(text: str) -> BoardList | None:
@@ -47,8 +48,13 @@ def hex_board(text: str) -> Boards | None:
     digits = HEX.search(text)
     if not digits:
         return None
+    data = bytes.fromhex(digits[0])
+    if not _TWO_BYTES.search(digits[0]):  # Then it is also a grid, two cells wide.
+        mines = int.from_bytes(data[2:4])
+        if not mines or len(data) != 4 + 2 * mines or set("".join(digits[0].split())) <= {"0", "1"}:
+            return None
     check_alone(text, *digits.span())
-    return read_mbf(bytes.fromhex(digits[0]))
+    return read_mbf(data)
 
 
 def _is_id(line: str) -> bool:

@@ -16,9 +16,8 @@ class Grid:
 
     rows: list[Row]
     notes: list[Row] = field(default_factory=list)  # The titles and comments above.
-    empty_above: list[Row] = field(default_factory=list)
-    empty_below: list[Row] = field(default_factory=list)
-    gaps: list[int] = field(default_factory=list)  # The rows that have a stray empty line above.
+    empty: list[Row] = field(default_factory=list)  # The empty lines above, within and below.
+    gaps: list[int] = field(default_factory=list)  # The rows that have a stray line above.
 
 
 def read_grids(text: str, symbols: Symbols) -> list[Grid]:
@@ -28,13 +27,12 @@ def read_grids(text: str, symbols: Symbols) -> list[Grid]:
     sections = _sections(lines)
     grids = []
     for at, (above, body) in enumerate(sections):
-        below = sections[at + 1][0] if at + 1 < len(sections) else []
         blocks = _blocks(body)
         if not blocks:
             continue
-        has_own_title = bool(above) and at + 1 < len(sections) and _has_rows(sections[at + 1][1])
-        if has_own_title and not has_cells(below[0], blocks[-1].rows[-1]):
-            below = []  # Those notes head the next grid.
+        below, next_body = sections[at + 1] if at + 1 < len(sections) else ([], [])
+        if above and _has_rows(next_body) and not has_cells(below[0], blocks[-1].rows[-1]):
+            below = []  # Each grid has its own title, and those notes head the next.
         blocks[0].notes = above
         for grid in blocks:
             _trim(grid, symbols)
@@ -45,13 +43,14 @@ def read_grids(text: str, symbols: Symbols) -> list[Grid]:
 
 
 def joined(grids: list[Grid]) -> Grid:
-    """Make one grid of blocks that only stray lines part, with a warning."""
-    whole = Grid([], grids[0].notes, grids[0].empty_above, grids[-1].empty_below)
+    """Make one grid of blocks that only stray lines part."""
+    whole = Grid([], grids[0].notes)
     for grid in grids:
         if whole.rows:
             whole.gaps.append(len(whole.rows))
         whole.gaps += [len(whole.rows) + gap for gap in grid.gaps]
         whole.rows += grid.rows
+        whole.empty += grid.empty
     return whole
 
 
@@ -93,13 +92,14 @@ def _blocks(body: list[Row]) -> list[Grid]:
     if not places:
         return []
     spacing = min((lower - upper for upper, lower in itertools.pairwise(places)), default=1)
-    blocks = [Grid([body[places[0]]], empty_above=body[: places[0]])]
+    blocks = [Grid([body[places[0]]], empty=body[: places[0]])]
     for upper, lower in itertools.pairwise(places):
+        between = body[upper + 1 : lower]
+        blocks[-1].empty += between
         if lower - upper > spacing:
-            blocks[-1].empty_below = body[upper + 1 : lower]
-            blocks.append(Grid([], empty_above=body[upper + 1 : lower]))
+            blocks.append(Grid([], empty=between))
         blocks[-1].rows.append(body[lower])
-    blocks[-1].empty_below = body[places[-1] + 1 :]
+    blocks[-1].empty += body[places[-1] + 1 :]
 
     heights = {len(block.rows) for block in blocks}
     widths = {len(block.rows[-1].cells) for block in blocks}
@@ -117,15 +117,18 @@ def _trim(grid: Grid, symbols: Symbols) -> None:
         width = max(len(row.cells) for row in rows)
         for row in rows:
             row.cells += [" "] * (width - len(row.cells))
+    if grid.notes and grid.notes[-1].role is Role.AXIS:
+        for row in rows:
+            if row.text:
+                raise ValueError(f"line {row.line}: this row lacks its label, or its cells")
+        return
 
     margin = min(_empty_cells_before(row) for row in rows)  # Of a spreadsheet.
     for row in rows:
         del row.cells[:margin]
-
-    if not (grid.notes and grid.notes[-1].role is Role.AXIS):
-        grid.rows = without_lone_axis(rows, is_titled=bool(grid.notes))
-        dropped = len(rows) - len(grid.rows)
-        grid.gaps = [gap - dropped for gap in grid.gaps]
+    grid.rows = without_lone_axis(rows, bool(grid.notes), symbols)
+    dropped = len(rows) - len(grid.rows)
+    grid.gaps = [gap - dropped for gap in grid.gaps if gap > dropped]
 
 
 def _empty_cells_before(row: Row) -> int:

@@ -40,12 +40,10 @@ class Row:
 
 def rows_of(text: str, symbols: Symbols) -> list[Row]:
     """Split text into rows, at its line ends and at slashes between cells."""
-    lines = text.split("\n")
-    is_one_line = "\n" not in text.strip()
-    rows = []
-    for number, line in enumerate(lines, 1):
+    rows: list[Row] = []
+    for number, line in enumerate(text.split("\n"), 1):
         parts = [line]
-        if _has_slashed_rows(line, symbols) and (is_one_line or not LEVEL.fullmatch(line)):
+        if _has_slashed_rows(line, symbols):
             check_limits(rows=len(rows) + line.count("/"))
             parts = _slashed_rows(line, symbols)
         rows += [split_row(number, part, symbols) for part in parts]
@@ -53,10 +51,15 @@ def rows_of(text: str, symbols: Symbols) -> list[Row]:
 
 
 def _has_slashed_rows(line: str, symbols: Symbols) -> bool:
+    """Tell rows between slashes from a comment, a title, and a level such as 8x8/10."""
     if "/" not in line or "/" in symbols or line.lstrip().startswith("//"):
         return False
+    may_be_note = LEVEL.fullmatch(line) or line.lstrip().startswith("# ")
+    lengths = {len(part) for part in "".join(line.split()).split("/") if part}
+    if may_be_note and len(lengths) > 1:
+        return False
     letters = {mark for mark in set(line) if mark.isalpha() and not meanings_of(mark, symbols)}
-    return not letters or all(any(mark in symbol for symbol in symbols) for mark in letters)
+    return all(any(mark in symbol for symbol in symbols) for mark in letters)
 
 
 def _slashed_rows(line: str, symbols: Symbols) -> list[str]:
@@ -77,16 +80,18 @@ def split_row(line: int, text: str, symbols: Symbols) -> Row:
     if inside and " " in symbols:
         return Row(line, text, "", list(inside))
     if quoted and not delimiter and _has_blank_cells(inside):
-        return Row(line, "", "", list(inside))
+        return Row(line, text, "", list(inside))
 
     cells = _fields(inside, delimiter) if delimiter else _words(inside)
     while cells and not cells[-1]:
         cells.pop()
+    if delimiter and len(cells) == 1 and not _has_blank_cells(cells[0]):  # It only ends the line.
+        delimiter, cells = "", _words(cells[0])
     if not cells:
-        return Row(line, text, "", [], Role.EMPTY)
+        return Row(line, inside or text, "", [], Role.EMPTY)
     if len(cells) > 1:
-        return Row(line, text, delimiter or " ", cells)
-    return Row(line, text, "", cells if _is_one_cell(cells[0], symbols) else list(cells[0]))
+        return Row(line, inside, delimiter or " ", cells)
+    return Row(line, inside, "", cells if _is_one_cell(cells[0], symbols) else list(cells[0]))
 
 
 def unquoted(cell: str) -> str:

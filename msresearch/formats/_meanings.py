@@ -117,6 +117,8 @@ def view_of(grid: Grid, symbols: Symbols) -> View:
         if grid.gaps:
             line = rows[grid.gaps[0]].line - 1
             raise ValueError(f"line {line}: this could be a row of blanks; fill it, or remove it")
+    elif all(map(_may_be_spaced, rows)):
+        raise blanks_error(rows[0].line)
     elif not _clues_fit(view) and COVERED not in view:
         check_blanks(grid, np.ones(view.shape, bool))  # They could be the covered cells.
     elif 0 not in view:
@@ -124,6 +126,13 @@ def view_of(grid: Grid, symbols: Symbols) -> View:
     warn_of_gaps(grid)
     _warn_of_second_grid(rows)
     return view
+
+
+def _may_be_spaced(row: Row) -> bool:
+    """Tell whether the blanks that are cells of a quoted row could be its separators."""
+    if " " not in row.cells[1:-1] or " " in (row.cells[0], row.cells[-1]):
+        return False
+    return all(meanings_of(word, {}) for word in "".join(row.cells).split())
 
 
 def view_of_array(array: NDArray[Any], symbols: Symbols) -> View:

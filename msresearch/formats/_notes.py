@@ -34,11 +34,11 @@ def mark_notes(rows: list[Row], symbols: Symbols) -> None:
         if not _could_be_cells(row, symbols) and is_prose(row.text):
             row.role = Role.NOTE
     candidates = [row for row in filled if row.role is Role.ROW]
-    is_one_column = all(len(row.cells) == 1 for row in candidates)
+    widths = {len(row.cells) for row in candidates if not is_comment(row.text)}
     for at, row in enumerate(candidates):
         neighbours = candidates[max(at - 1, 0) : at] + candidates[at + 1 : at + 2]
         if row.cells == ["#"]:
-            is_note = not is_one_column
+            is_note = bool(widths) and 1 not in widths
         else:
             is_note = bool(neighbours) and _is_note(row, neighbours, symbols)
         if is_note:
@@ -46,13 +46,14 @@ def mark_notes(rows: list[Row], symbols: Symbols) -> None:
 
 
 def _could_be_cells(row: Row, symbols: Symbols) -> bool:
-    """Tell whether every cell is known, but for one letter that could be the mine among clues."""
-    cells = set(row.cells) - {""}
+    """Tell whether every cell is known, but for a row's letter or one that is the mine."""
+    has_label = bool(row.separator) and len(row.cells[0]) == 1 and row.cells[0].isalpha()
+    cells = set(row.cells[1:] if has_label else row.cells) - {""}
     unknown = [cell for cell in cells if not meanings_of(cell, symbols)]
     if not unknown:
         return True
     has_clue = any(cell.isdigit() for cell in cells)
-    return len("".join(unknown)) == 1 and has_clue and not is_comment(row.text)
+    return len("".join(unknown)) == 1 and has_clue and not (is_comment(row.text) or "/" in cells)
 
 
 def _is_note(row: Row, neighbours: list[Row], symbols: Symbols) -> bool:
@@ -64,7 +65,8 @@ def _is_note(row: Row, neighbours: list[Row], symbols: Symbols) -> bool:
     level = LEVEL.fullmatch(row.text)
     if level:
         states_width = any(int(level[1]) == len(other.cells) for other in neighbours)
-        return states_width or not (fits or any("x" in other.cells for other in neighbours))
+        is_like_row = any("x" in other.cells and not other.separator for other in neighbours)
+        return states_width or not (fits or is_like_row)
     if fits or not is_prose(row.text):
         return False
     cells = set(row.cells) - {""}
@@ -79,9 +81,11 @@ def check_notes(above: list[Row], rows: list[Row], below: list[Row]) -> None:
     alphabet = {cell for row in rows for cell in row.cells}
     nearest = above[-1:] + below[:1]
     for note in above + below:
+        is_next_line = note.line == rows[-1].line + 1
         if not is_comment(note.text):
-            is_cut_short = note.line == rows[-1].line + 1
-            is_doubtful = is_cut_short or _title_resembles(note, rows[0], alphabet)
+            is_doubtful = is_next_line or _title_resembles(note, rows[0], alphabet)
+        elif note.cells == ["#"]:
+            is_doubtful = alphabet == {"#"} or (is_next_line and "#" in alphabet)
         else:
             is_doubtful = note in nearest and _comment_resembles(note, rows[0], alphabet)
         if is_doubtful:
@@ -114,20 +118,22 @@ def _longest_run(flags: list[bool]) -> int:
 def _title_resembles(note: Row, row: Row, alphabet: set[str]) -> bool:
     """Tell whether a title has a row's shape, is mostly cells, or has a whole row in it."""
     width, words = len(row.cells), _WORD.findall(note.text)
-    if counts(note.cells) and len(note.cells) > 1:
-        return False
-    if LEVEL.fullmatch(note.text):
+    if LEVEL.fullmatch(note.text) or (len(note.cells) > 1 and counts(note.cells)):
         return False
     if row.separator or width == 1:
         is_cell = [word in alphabet or is_plain(word) for word in words]
+        holds_row = width > 3 and _longest_run(is_cell) >= width
     else:
-        is_cell = [mark in alphabet or mark in "*.01" for mark in "".join(words)]
+        marks = alphabet | set("*.01")
+        is_cell = [mark in marks for mark in "".join(words)]
+        holds_row = width > 3 and any(len(word) >= width and set(word) <= marks for word in words)
     found = sum(is_cell)
     has_shape = note.shape == row.shape and found > 0
     is_mostly_cells = 2 * found > len(is_cell)
-    holds_row = _longest_run(is_cell if width > 3 else is_cell[:width]) >= width
-    is_row_with_typo = len(words) == 1 and found >= width - 1
-    return has_shape or is_mostly_cells or holds_row or is_row_with_typo
+    starts_with_row = len(is_cell) >= width and all(is_cell[:width])
+    is_name = words[0].isalpha() and not (words[0].islower() or words[0].isupper())
+    is_row_with_typo = len(words) == 1 and found >= width - 1 and not is_name
+    return has_shape or is_mostly_cells or holds_row or starts_with_row or is_row_with_typo
 
 
 def _comment_resembles(note: Row, row: Row, alphabet: set[str]) -> bool:
@@ -135,19 +141,18 @@ def _comment_resembles(note: Row, row: Row, alphabet: set[str]) -> bool:
     width, words = len(row.cells), _WORD.findall(note.text)
     if not note.text.lstrip().startswith("#"):
         return False
-    marks = set("".join(words))
-    if "#" in alphabet and marks <= alphabet and not any(map(str.isdigit, marks)):
-        return True  # A row cut short, or one with blanks for cells.
+    if "#" in alphabet and set("".join(words)) == {"#"}:
+        return True  # A row with blanks for its safe cells.
     if note.separator != row.separator or not row.separator:
         return False
-    is_cell = [word == "#" or word in alphabet or is_plain(word) for word in words]
-    is_row_with_typo = len(words) == width and sum(is_cell) >= max(3, width - 1)
+    has_clues = any(cell.isdigit() and cell != "0" for cell in alphabet)
+    is_cell = [word in alphabet or (has_clues and is_plain(word)) for word in words[1:]]
     if "#" not in alphabet:
         lacks_a_cell = len(words) == width - 1 > 2 and set(words[1:]) <= alphabet
-        return lacks_a_cell or (is_row_with_typo and len(words[1]) == 1)
-    is_short_words = all(len(word) == 1 for word in words)
-    holds_row = len(words) > width > 2 and all(is_cell[:width])
-    return is_short_words or is_row_with_typo or holds_row
+        return lacks_a_cell or (len(words) == width > 2 and all(is_cell))
+    is_row_with_typo = len(words) == width > 2 and is_cell.count(False) == 1
+    starts_with_row = len(words) > width > 2 and all(is_cell[: width - 1])
+    return all(is_cell) or is_row_with_typo or starts_with_row
 
 
 def without_comments(text: str) -> str:
