@@ -55,7 +55,7 @@ def advise(arguments: argparse.Namespace) -> int:
             f"{arguments.file} does not state the total of mines; give it with --mines"
         )
     if stated not in (None, mines):
-        raise ValueError(f"{arguments.file} states {stated} mines, but --mines is {mines}")
+        _output.complain(f"warning: {arguments.file} states {stated} mines, but --mines is {mines}")
     advice = ms.advise(view, mines)
     _output.print_advice(advice, arguments.json)
     if arguments.plot:

@@ -4,16 +4,16 @@ One reader turns text into grids of cells, and a board and a view are two meanin
 Its rule: a line or a blank that could be part of the grid is never thrown away. It is read as
 cells, or the text is refused with the cause and the way to settle it.
 
-    _read       the public readers: from a path or bytes to a format
-    _text       which syntax a text has
+`_read` has the public readers, and `_write` the writers. `_text` tells which syntax a text has.
+A plain grid then takes four steps:
 
-    _lines      text to rows of cells          _lists      rows in brackets
-    _axes       labels of rows and columns     _records    JSON with several grids, or fields
-    _notes      titles and comments            _programs   grids under a program's header
-    _grid       rows to grids                  _codes      boards as URLs, game ids and hex
-                                               _binary     replays, MBF and .npy
-    _symbols    what a cell may mean
-    _meanings   a grid as a board or a view    _many       our own files of many boards
-    _blanks     blanks that could be cells     _write      the public writers
-    _claims     limits, and checks of headers
+1. `_lines` splits every line into cells, and drops nothing.
+2. `_grid` finds the grids among those lines, less their labels (`_axes`) and titles (`_notes`).
+3. `_as_board` or `_as_view` takes the one reading (`_readings`) of its `_symbols` that fits.
+4. `_blanks` refuses the grid if a blank in or around it could be one more cell.
+
+Brackets (`_lists`), JSON records (`_records`) and other programs' files (`_programs`) show where
+their cells are, and so need no step 2. URLs and ids (`_codes`) and replays (`_binary`) hold no
+symbols. `_many` reads our own files quickly, and `_header` checks their seed. `_claims` has the
+limits of size.
 """

@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Iterator
 
 from msresearch.formats._lines import DELIMITERS, Role, Row, unquoted
-from msresearch.formats._symbols import Symbols, meanings_of
+from msresearch.formats._symbols import Symbols, meanings_of, whole_number
 
 NARROW_HEADER = re.compile(r"0([,;\t]1)?")  # From pandas over one or two columns, or else a row.
 
@@ -71,8 +71,14 @@ def _table(rows: list[Row], at: int, symbols: Symbols) -> tuple[list[Row], int]:
             return table, _past_walls(rows, place + 1)
         if not cells and len(label) == len(names) + 1 > 3:  # Packed against its label.
             label, cells = label[0], [label[1:]]
+        label = whole_number(label) or label
         first = first or label
         if first not in _FIRST_LABELS or not _is_label(label, len(table), first):
+            if row.shape == header.shape and _is_surely_header(header, names):
+                raise ValueError(
+                    f"line {row.line}: {label!r} is not this row's label; under the header in "
+                    f"line {header.line}, label the rows in order from 0, 1 or A"
+                )
             break
         cells = _cells_beside(label, cells, len(names))
         if len(cells) != len(names) or not (counts(names) or _is_aligned(header, row)):
@@ -95,7 +101,7 @@ def _column_names(header: Row, symbols: Symbols) -> list[str]:
     is_indented = header.text[:1] in (" ", "\t", ",", ";", "|", '"')
     if header.role is Role.EMPTY or not (is_indented or header.separator):
         return []
-    names = _words(header)
+    names = [whole_number(word) or word for word in _words(header)]
     if len(names) == 1 and len(names[0]) > 2 and counts(list(names[0])):
         return list(names[0])
     if names and not names[0]:
@@ -110,6 +116,11 @@ def _column_names(header: Row, symbols: Symbols) -> list[str]:
         return names
     are_words = all(name and not meanings_of(name, symbols) for name in set(names))
     return names if are_words and is_indented else []
+
+
+def _is_surely_header(header: Row, names: list[str]) -> bool:
+    """Tell whether a line has an empty corner, and then counts up too far to be cells."""
+    return not header.cells[0] and len(names) > 2 and counts(names)
 
 
 def _words(row: Row) -> list[str]:
@@ -179,6 +190,11 @@ def without_lone_axis(rows: list[Row], is_titled: bool, symbols: Symbols) -> lis
     if rest and is_split and len(first.cells) == len(rest[0].cells) and not is_under_index:
         others = {cell for row in rest for cell in row.cells}
         if _are_labels(first.cells, others, first.line, symbols):
+            if len(rest) == 1 and first.cells == ["0", rest[0].cells[0]]:
+                raise ValueError(
+                    f"line {first.line}: either the first row or the first column is labels; "
+                    "save the table with both, or with neither"
+                )
             rows = rest
         elif not is_titled and NARROW_HEADER.fullmatch(first.text) and _are_integers(others):
             warnings.warn(
@@ -186,6 +202,8 @@ def without_lone_axis(rows: list[Row], is_titled: bool, symbols: Symbols) -> lis
                 "if it is a header from pandas, save with header=False",
                 stacklevel=1,
             )
+    elif rest and not is_split and len(first.cells) > 3 and counts(first.cells):
+        _warn_of_labels(first.cells, first.line)
     index = [row.cells[0] for row in rows]
     if all(row.separator and len(row.cells) > 1 for row in rows) and counts(index):
         others = {cell for row in rows for cell in row.cells[1:]}
@@ -213,9 +231,13 @@ def _are_labels(labels: list[str], others: set[str], line: int, symbols: Symbols
         return False
     if labels[0] == "0" and _are_integers(others):
         return True  # As pandas writes clues.
+    _warn_of_labels(labels, line)
+    return False
+
+
+def _warn_of_labels(labels: list[str], line: int) -> None:
     warnings.warn(
         f"line {line}: {' '.join(labels)} is read as cells, though it cannot be clues; "
         "if it labels an axis, label the other one too",
         stacklevel=1,
     )
-    return False

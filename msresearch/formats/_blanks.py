@@ -5,17 +5,18 @@ touch a mine or a covered cell, which a zero never does. Blanks that could be ce
 """
 
 import bisect
+import math
 import re
 
 import numpy as np
 from numpy.typing import NDArray
 
 from msresearch.formats._grid import Grid
-from msresearch.formats._lines import DELIMITERS, Row
+from msresearch.formats._lines import DELIMITERS, Row, is_one_symbol
 
 _BLANKS = " " + DELIMITERS
 _GAP = re.compile(r" +")
-_SPARE = re.compile(r"^ | $|   ")
+_SPARE = re.compile(r"^\t* | $|   ")
 
 Mask = NDArray[np.bool_]
 
@@ -32,6 +33,29 @@ def check_blanks(grid: Grid, may_touch: Mask) -> None:
     )
     if line:
         raise blanks_error(line)
+
+
+def check_quoted_blanks(rows: list[Row]) -> None:
+    """Refuse quoted rows whose blanks were taken as cells, if they could as well be separators."""
+    if not (rows[0].text and any(" " in row.cells for row in rows)):
+        return
+    texts = ["".join(row.cells) for row in rows]
+    if _are_evenly_spaced(texts) or all(map(_is_spaced_cells, texts)):
+        raise blanks_error(rows[0].line)
+
+
+def _are_evenly_spaced(texts: list[str]) -> bool:
+    """Tell whether only every second or third column is written, from the first to the last."""
+    last = len(texts[0]) - 1
+    written = {at for text in texts for at, mark in enumerate(text) if mark != " "}
+    step = math.gcd(last, *written)
+    return last > 0 and (step % 2 == 0 or step % 3 == 0)
+
+
+def _is_spaced_cells(text: str) -> bool:
+    """Tell whether a row is cells such as -2 with blanks between them, and none at its ends."""
+    words = text.split()
+    return text == text.strip() and len(words) > 1 and all(is_one_symbol(x) for x in words)
 
 
 def blanks_error(line: int) -> ValueError:

@@ -58,7 +58,8 @@ def warn_of_gaps(grid: Grid) -> None:
     """Say that a line between two rows was left out."""
     if grid.gaps:
         line = grid.rows[grid.gaps[0]].line - 1
-        warnings.warn(f"line {line}: an empty row is left out, to make one grid", stacklevel=1)
+        doubt = "an empty row or a comment is left out, to make one grid"
+        warnings.warn(f"line {line}: {doubt}", stacklevel=1)
 
 
 def _has_rows(lines: list[Row]) -> bool:

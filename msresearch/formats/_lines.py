@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from msresearch.formats._claims import check_limits
 from msresearch.formats._symbols import Symbols, meanings_of
 
+CUT_SHORT = "... stands for cells that were not printed; save the grid with to_csv or np.savetxt"
 DELIMITERS = "\t;,"
 LEVEL = re.compile(r"\s*([1-9]\d{0,8}) ?[x×] ?([1-9]\d{0,8}) ?[/x] ?(\d{1,9})[\s,;]*")
 _QUOTED = re.compile(r"""\s*+(?:"([^"]*+)"|'([^']*+)'),?\s*+""")
@@ -116,7 +117,12 @@ def _fields(text: str, delimiter: str) -> list[str]:
 def _has_blank_cells(text: str) -> bool:
     """Tell whether a row has spaces that do more than part its cells, one from the next."""
     words = text.split(" ")
-    return len(words) > 1 and not all(len(word) == 1 or meanings_of(word, {}) for word in words)
+    return len(words) > 1 and not all(map(is_one_symbol, words))
+
+
+def is_one_symbol(word: str) -> bool:
+    """Tell a symbol, such as ? or -2, from packed cells, such as 1? or 11."""
+    return len(word) == 1 or (bool(meanings_of(word, {})) and not word.isdigit())
 
 
 def _is_one_cell(word: str, symbols: Symbols) -> bool:

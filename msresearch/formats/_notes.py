@@ -60,8 +60,8 @@ def _is_note(row: Row, neighbours: list[Row], symbols: Symbols) -> bool:
     """Judge a line that could be cells, such as `# 1 0`, `1x2x1` or `Home`."""
     fits = any(row.shape == other.shape for other in neighbours)
     if is_comment(row.text):
-        is_all_symbols = not any(cell.isdigit() for cell in row.cells) and row.separator
-        return not (fits or row.cells.count("#") > 1 or is_all_symbols)
+        is_all_marks = bool(row.separator) and not any(cell.isalnum() for cell in row.cells)
+        return not (fits or row.cells.count("#") > 1 or is_all_marks)
     level = LEVEL.fullmatch(row.text)
     if level:
         states_width = any(int(level[1]) == len(other.cells) for other in neighbours)
@@ -82,6 +82,11 @@ def check_notes(above: list[Row], rows: list[Row], below: list[Row]) -> None:
     nearest = above[-1:] + below[:1]
     for note in above + below:
         is_next_line = note.line == rows[-1].line + 1
+        if is_next_line and len(note.cells) > 1 and counts(note.cells):
+            raise ValueError(
+                f"line {note.line}: labels are read only above the grid; move them there, and "
+                "label the rows in order from 0, 1 or A, or not at all"
+            )
         if not is_comment(note.text):
             is_doubtful = is_next_line or _title_resembles(note, rows[0], alphabet)
         elif note.cells == ["#"]:

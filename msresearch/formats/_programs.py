@@ -10,11 +10,12 @@ import numpy as np
 
 from msresearch._boards import COVERED, MINE, Boards
 from msresearch._level import Level
+from msresearch.formats._as_board import board_of
 from msresearch.formats._claims import Position, View, check_header
 from msresearch.formats._grid import Grid
 from msresearch.formats._lines import Row, split_row
-from msresearch.formats._meanings import board_of, values_of
 from msresearch.formats._notes import is_prose, line_at
+from msresearch.formats._readings import values_of
 from msresearch.formats._symbols import FLAG, Symbols
 from msresearch.metrics._counts import clues
 

@@ -14,9 +14,9 @@ from numpy.lib import format as npy
 
 from msresearch._boards import Boards
 from msresearch._level import BEGINNER, EXPERT, INTERMEDIATE, RANKED_BEGINNER
+from msresearch.formats._as_view import view_of_array
 from msresearch.formats._binary import READERS, read_array, read_mbf, recognise
 from msresearch.formats._claims import MAX_BYTES, BoardList, Position, View, check_limits
-from msresearch.formats._meanings import view_of_array
 from msresearch.formats._symbols import Symbols, as_symbols
 from msresearch.formats._text import boards_in, position_in
 

@@ -13,8 +13,9 @@ from msresearch.formats._symbols import Symbols, meanings_of, plain_text
 _FIELD_HINT = "name the one to read with field= (--field in the command)"
 _START = re.compile(r"^[ \t]*+[\[{]", re.M)
 _RECORD = re.compile(r'[\s\[]*+\{\s*+"')
-_MANY = re.compile(r'\s*+(\[\s*+\[\s*+[\["]|\{[^\[]*+(\[[^\[]*+)?(?<="boards": )\[)')
-_SPACE = re.compile(r"\s*+")
+# How a list of boards starts, alone or below our header. Only this may pass the limits of text.
+_MANY = re.compile(r'\s*+(\[\s*+\[\s*+[\["]|\{.{0,1000}?"boards"\s*+:)', re.S)
+_NOT_SPACE = re.compile(r"\S")
 _GRID_NAME = re.compile(r"board|grid|layout|view|field|map|state", re.I)
 _DEEPEST_FIELD = 4
 
@@ -64,6 +65,11 @@ def grid_of(value: Any, symbols: Symbols) -> Grid:
         grids = read_grids(plain_text(value).replace("\r\n", "\n"), symbols)
         if len(grids) != 1:
             raise ValueError(f"its text holds {len(grids)} grids, not one")
+        if len(grids[0].rows) == 1:
+            raise ValueError(
+                "its text is one row, which could be a whole grid laid flat; "
+                "part the rows with / or line ends, or give a list of rows"
+            )
         return grids[0]
     if not (isinstance(value, list) and value and all(isinstance(x, list | str) for x in value)):
         raise ValueError("it is no list of rows")
@@ -94,8 +100,10 @@ def _json_values(text: str) -> list[Any]:
         return []
     values, position = [], start.end() - 1
     is_record = bool(_RECORD.match(text, position))
+    if is_record and not _MANY.match(text, position):
+        check_limits(rows=text.count("\n"))
     decoder = json.JSONDecoder()
-    while position < len(text):
+    while True:
         try:
             value, end = decoder.raw_decode(text, position)
         except (ValueError, RecursionError) as error:
@@ -106,10 +114,12 @@ def _json_values(text: str) -> list[Any]:
             raise ValueError(f"line {line}: the JSON is damaged or truncated: {cause}") from None
         values.append(value)
         check_limits(rows=len(values))
-        position = _SPACE.match(text, end).end()  # type: ignore[union-attr]
-        if position < len(text) and not is_record:
+        following = _NOT_SPACE.search(text, end)
+        if not following:
+            return values
+        if not is_record:
             return []
-    return values
+        position = following.start()
 
 
 def _is_nested(value: Any) -> bool:
@@ -166,13 +176,15 @@ def _looks_like_grid(name: str, value: Any, symbols: Symbols) -> bool:
             return False
     if not (isinstance(value, list) and value and all(isinstance(x, list | str) for x in value)):
         return False
-    is_pairs = all(isinstance(row, list) and [*map(type, row)] == [int, int] for row in value)
-    if is_pairs and not is_named:
-        return False  # These are as likely coordinates.
     cells = [cell for row in value[:100] for cell in _cells(row[:100]) if cell != ","]
-    return 4 * sum(bool(meanings_of(cell, symbols)) for cell in cells) > 3 * len(cells) or (
-        is_named and bool(cells)
-    )
+    if is_named:
+        return bool(cells)
+    known = sum(bool(meanings_of(cell, symbols)) for cell in cells)
+    return known > 0.75 * len(cells) and not all(map(_is_coordinate, value))
+
+
+def _is_coordinate(row: list[Any] | str) -> bool:
+    return len(row) == 2 and all(type(number) is int and number >= 0 for number in row)
 
 
 def _listed(names: Any) -> str:

@@ -39,7 +39,7 @@ _MARKUP = re.compile(rf":({'|'.join(_EMOJI)}):|\|\|`?|`(?=\|\|)|[\ufeff\ufe0f\u2
 
 def plain_text(text: str) -> str:
     """Undo what editors and chats do to cells: an ellipsis, a spoiler, a digit as an emoji."""
-    text = unicodedata.normalize("NFKC", text).rstrip("\x1a")
+    text = unicodedata.normalize("NFKC", text).rstrip("\x1a").replace("\N{MINUS SIGN}", "-")
     return _MARKUP.sub(lambda found: _EMOJI.get(found[1], ""), text)
 
 

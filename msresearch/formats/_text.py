@@ -5,13 +5,15 @@ import re
 from collections.abc import Iterator
 
 from msresearch._boards import MINE, Boards
+from msresearch.formats._as_board import board_of
+from msresearch.formats._as_view import view_of
 from msresearch.formats._claims import MAX_TEXT, BoardList, Position, View, check_limits
 from msresearch.formats._codes import hex_board, tatham_boards, url_board
 from msresearch.formats._grid import Grid, joined, read_grids
+from msresearch.formats._header import stated_header, with_header
 from msresearch.formats._lines import LEVEL, Role
 from msresearch.formats._lists import listed_grid
-from msresearch.formats._many import quick_list, quick_text, stated_header, with_header
-from msresearch.formats._meanings import board_of, view_of
+from msresearch.formats._many import quick_list, quick_text
 from msresearch.formats._notes import is_comment, without_comments
 from msresearch.formats._programs import stated_boards, stated_position
 from msresearch.formats._records import Entry, grid_of, read_entries
@@ -54,7 +56,8 @@ def position_in(text: str, symbols: Symbols, field: str | None) -> Position:
     listed = read_entries(text, symbols, field)
     if listed:
         entries, record = listed
-        _check_one_view(len(entries))
+        if len(entries) > 1:
+            raise ValueError(_several_views(len(entries)))
         with _naming(entries[0]):
             grid = grid_of(entries[0].value, symbols)
             view = view_of(grid, symbols)
@@ -130,13 +133,12 @@ def _one_grid(grids: list[Grid]) -> Grid:
     notes = [note for grid in grids[1:] for note in grid.notes]
     are_asides = all(note.role is Role.NOTE and is_comment(note.text) for note in notes)
     if notes and (grids[0].notes or not are_asides):
-        _check_one_view(len(grids))
+        raise ValueError(f"line {notes[0].line}: {_several_views(len(grids))}")
     return joined(grids)
 
 
-def _check_one_view(count: int) -> None:
-    if count > 1:
-        raise ValueError(f"this holds {count:,} grids, not one view; give each a file of its own")
+def _several_views(count: int) -> str:
+    return f"this holds {count:,} grids, not one view; give each a file of its own"
 
 
 def _mines_in_title(grid: Grid, view: View) -> int | None:

@@ -17,7 +17,7 @@ from msresearch._boards import Boards, Cell, as_board, as_boards, as_cell, stack
 from msresearch._checks import as_choice, as_int
 from msresearch.formats._axes import NARROW_HEADER
 from msresearch.formats._claims import check_limits
-from msresearch.formats._many import HEADER, true_seed
+from msresearch.formats._header import HEADER, true_seed
 from msresearch.generation._ensemble import EnsembleLike, as_ensemble
 from msresearch.store._replace import replace_file
 
@@ -36,6 +36,10 @@ def write_board(board: ArrayLike, path: str | os.PathLike[str]) -> None:
         One board (rows, cols), 1 or true on mines.
     path
         The file to write or replace.
+
+    Returns
+    -------
+    None
 
     Examples
     --------
@@ -75,6 +79,10 @@ def write_boards(
         ensemble is left out, with a warning.
     offset
         The index of the first board, as in `generate`. The boards are numbered from it.
+
+    Returns
+    -------
+    None
 
     Examples
     --------
