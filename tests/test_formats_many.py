@@ -123,3 +123,33 @@ def test_a_mangled_file_gives_boards_or_a_value_error(folder, suffix, draws):
     path.write_bytes(data[:start] + draws.draw(syntax | st.binary(max_size=4)) + data[end:])
     with suppress(ValueError), warnings.catch_warnings(action="ignore"):
         assert all(x.dtype == bool and x.ndim == 2 and x.size for x in ms.read_boards(path))
+
+
+@pytest.mark.parametrize("name", ["b.txt", "b.json"])
+def test_a_file_states_the_offset_of_its_boards(tmp_path, name):
+    path = tmp_path / name
+    command = ["generate", "4x3/2", "-n", "2", "--seed", "1", "--offset", "7", "--one-file"]
+    assert main([*command, "-o", str(path)]) == 0
+    found = ms.read_boards(path)
+    assert ms.score(path).board.tolist() == [7, 8]
+    assert (found.seed, found.offset) == (1, 7)
+    assert listed(found) == ms.generate("4x3/2", 2, seed=1, offset=7).tolist()
+    ms.write_boards(found, tmp_path / "copy.txt")
+    assert "# board 8" in (tmp_path / "copy.txt").read_text()
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".json"])
+def test_a_file_with_a_false_seed_opens_with_a_warning_and_without_it(folder, suffix):
+    boards = ms.generate("4x3/2", 2, seed=1, offset=7)
+    ms.write_boards(boards, path := folder / f"false{suffix}", ensemble="4x3/2")
+    path.write_text(path.read_text().replace('"4x3/2"', '"4x3/2", "seed": 1'))
+    with pytest.warns(UserWarning, match="seed is left out"):
+        found = ms.read_boards(path)
+    assert (listed(found), found.seed) == (boards.tolist(), None)
+
+
+def test_a_false_seed_is_not_written(folder):
+    boards = ms.generate("4x3/2", 2, seed=2)
+    with pytest.warns(UserWarning, match="seed is left out"):
+        ms.write_boards(boards, folder / "other.txt", ensemble="4x3/2", seed=1)
+    assert "seed" not in (folder / "other.txt").read_text()
