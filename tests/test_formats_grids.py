@@ -33,12 +33,18 @@ def test_rows_of_a_view_that_start_with_a_hash_are_no_comments():
         ("# 1 0\n1 1 0\n0 0 0", (3, 3), [[0, 0]]),
         ("# my game\n# x\n# 0 0\n0 0 0\n# 0 0\n# the end", (3, 3), [[0, 0], [2, 0]]),
         ("00x0x0\n0x0000\n0000x0", (3, 6), [[0, 2], [0, 4], [1, 1], [2, 4]]),
+        ("12x10001x100\nx21100011100", (2, 12), [[0, 2], [0, 8], [1, 0]]),
         ("1x2x1\n11211", (2, 5), [[0, 1], [0, 3]]),
     ],
 )
 def test_rows_of_a_board_that_look_like_comments_or_levels_are_read(text, shape, mines):
     board = ms.parse_board(text)
     assert (board.shape, np.argwhere(board).tolist()) == (shape, mines)
+
+
+def test_a_row_of_a_view_that_looks_like_a_header_of_its_width_is_read():
+    view = ms.parse_view("12x10001x100\nxx1100011100", {"x": C})
+    assert view[0].tolist() == [1, 2, C, 1, 0, 0, 0, 1, C, 1, 0, 0]
 
 
 @pytest.mark.parametrize(
@@ -69,7 +75,11 @@ def test_blanks_between_cells_are_no_zeros_even_if_blanks_are_said_to_be():
 
 @pytest.mark.parametrize(
     ("parse", "text"),
-    [(ms.parse_board, '"*     *"\n"   *  *"'), (ms.parse_view, '"1 x 1  "\n"1 1 1  "')],
+    [
+        (ms.parse_board, '"*     *"\n"   *  *"'),
+        (ms.parse_view, '"1 x 1  "\n"1 1 1  "'),
+        (ms.parse_view, '"-2  1   "\n"-2  1   "'),
+    ],
 )
 def test_blanks_in_quoted_rows_that_could_be_separators_are_refused(parse, text):
     with pytest.raises(ValueError, match="symbols="):

@@ -13,8 +13,8 @@ INPUTS = Path(__file__).parent / "cases" / "inputs"
 C, M = ms.COVERED, ms.MINE
 MINES = [[0, 0], [2, 3], [4, 1], [4, 5]]
 VIEW = [6 * [C], [C, C, 2, 1, C, C], [C, C, 1, C, C, C], 6 * [C]]
-ONE_BOARD = "discord_spoilers.txt emoji.txt hash_dash.txt x_o.txt leetcode.json jsm_board.mine"
-ONE_BOARD += " tatham_id.txt with_view.board record.json"
+ONE_BOARD = ["discord_spoilers.txt", "emoji.txt", "hash_dash.txt", "x_o.txt", "leetcode.json"]
+ONE_BOARD += ["jsm_board.mine", "tatham_id.txt", "with_view.board", "record.json"]
 
 
 def mines_in(board):
@@ -26,7 +26,7 @@ def advice(capsys, *arguments):
     return json.loads(capsys.readouterr().out)
 
 
-@pytest.mark.parametrize("name", ONE_BOARD.split())
+@pytest.mark.parametrize("name", ONE_BOARD)
 def test_each_file_of_the_board_gives_it(name):
     board = ms.read_board(INPUTS / name)
     assert (board.shape, mines_in(board)) == ((5, 6), MINES)

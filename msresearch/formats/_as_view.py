@@ -35,7 +35,7 @@ def view_of(grid: Grid, symbols: Symbols) -> View:
     """Read a grid as a view: clues, covered cells and proved mines."""
     rows = grid.rows
     cells = dict.fromkeys(itertools.chain.from_iterable(row.cells for row in rows))
-    options = {cell: _in_a_view(cell, symbols) for cell in cells}
+    options: Options = {cell: _in_a_view(cell, symbols) for cell in cells}
     if all(COVERED in meanings or FLAG in meanings for meanings in options.values()):
         options = _all_covered(options)
     check_cells(rows, options, "view")

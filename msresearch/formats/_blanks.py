@@ -37,10 +37,10 @@ def check_blanks(grid: Grid, may_touch: Mask) -> None:
 
 def check_quoted_blanks(rows: list[Row]) -> None:
     """Refuse quoted rows whose blanks were taken as cells, if they could as well be separators."""
-    if not (rows[0].text and any(" " in row.cells for row in rows)):
+    if not (rows[0].text and any(" " in row.cells and len(row.cells) > 1 for row in rows)):
         return
     texts = ["".join(row.cells) for row in rows]
-    if _are_evenly_spaced(texts) or all(map(_is_spaced_cells, texts)):
+    if _are_evenly_spaced(texts) or _are_spaced_symbols(texts):
         raise blanks_error(rows[0].line)
 
 
@@ -49,13 +49,13 @@ def _are_evenly_spaced(texts: list[str]) -> bool:
     last = len(texts[0]) - 1
     written = {at for text in texts for at, mark in enumerate(text) if mark != " "}
     step = math.gcd(last, *written)
-    return last > 0 and (step % 2 == 0 or step % 3 == 0)
+    return step % 2 == 0 or step % 3 == 0
 
 
-def _is_spaced_cells(text: str) -> bool:
-    """Tell whether a row is cells such as -2 with blanks between them, and none at its ends."""
-    words = text.split()
-    return text == text.strip() and len(words) > 1 and all(is_one_symbol(x) for x in words)
+def _are_spaced_symbols(texts: list[str]) -> bool:
+    """Tell whether blanks part every symbol from the next, and some symbol is as long as -2."""
+    words = " ".join(texts).split()
+    return all(map(is_one_symbol, words)) and any(len(word) > 1 for word in words)
 
 
 def blanks_error(line: int) -> ValueError:
@@ -106,7 +106,7 @@ def _blank_rows(grid: Grid, may_touch: Mask) -> int | None:
     indent = min(_margin(row, row.text) for row in grid.rows)
     least = indent + max(1, may_touch.shape[1] - 1)  # The fewest blanks or commas of such a row.
     numbers = [row.line for row in grid.rows]
-    is_open = may_touch.all(axis=1).tolist()
+    is_open = [bool(row.all()) for row in may_touch]
     is_any_open = any(is_open)
     for line in grid.empty:
         # Rows between slashes share a line, so such a row could be anywhere among them.

@@ -39,6 +39,8 @@ def mark_notes(rows: list[Row], symbols: Symbols) -> None:
         neighbours = candidates[max(at - 1, 0) : at] + candidates[at + 1 : at + 2]
         if row.cells == ["#"]:
             is_note = bool(widths) and 1 not in widths
+        elif neighbours and (level := LEVEL.fullmatch(row.text)):
+            is_note = _is_level(row, level, neighbours, rows_below=len(candidates) - at - 1)
         else:
             is_note = bool(neighbours) and _is_note(row, neighbours, symbols)
         if is_note:
@@ -56,17 +58,21 @@ def _could_be_cells(row: Row, symbols: Symbols) -> bool:
     return len("".join(unknown)) == 1 and has_clue and not (is_comment(row.text) or "/" in cells)
 
 
+def _is_level(row: Row, level: re.Match[str], neighbours: list[Row], rows_below: int) -> bool:
+    """Tell a level such as 9x9x10 from a row such as 1x2x1, in which x is a cell."""
+    states_width = any(int(level[1]) == len(other.cells) for other in neighbours)
+    if any(row.shape == other.shape for other in neighbours):
+        return states_width and int(level[2]) == rows_below
+    is_x_a_cell = any("x" in other.cells and not other.separator for other in neighbours)
+    return states_width or not is_x_a_cell
+
+
 def _is_note(row: Row, neighbours: list[Row], symbols: Symbols) -> bool:
-    """Judge a line that could be cells, such as `# 1 0`, `1x2x1` or `Home`."""
+    """Judge a line that could be cells, such as `# 1 0` or `Home`."""
     fits = any(row.shape == other.shape for other in neighbours)
     if is_comment(row.text):
         is_all_marks = bool(row.separator) and not any(cell.isalnum() for cell in row.cells)
         return not (fits or row.cells.count("#") > 1 or is_all_marks)
-    level = LEVEL.fullmatch(row.text)
-    if level:
-        states_width = any(int(level[1]) == len(other.cells) for other in neighbours)
-        is_like_row = any("x" in other.cells and not other.separator for other in neighbours)
-        return states_width or not (fits or is_like_row)
     if fits or not is_prose(row.text):
         return False
     cells = set(row.cells) - {""}

@@ -75,9 +75,9 @@ def _is_mine_file(header: re.Match[str], rows: Lines) -> bool:
     if not rows:
         return False
     width = len(rows[0][1])
-    if int(header[1]) == width:
-        return True
-    return width != len(header[0]) and _has(rows, "[HF?]")
+    if width == len(header[0]):
+        return (int(header[1]), int(header[2])) == (width, len(rows))
+    return int(header[1]) == width or _has(rows, "[HF?]")
 
 
 def _has(lines: Lines, pattern: str) -> bool:

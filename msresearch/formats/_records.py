@@ -140,7 +140,7 @@ def _is_list_of_grids(value: Any, symbols: Symbols) -> bool:
 
 def _fields(record: Record, depth: int = 1) -> Record:
     """Give a record's fields, and those of the records in it as "outer.inner"."""
-    fields = {}
+    fields: Record = {}
     for name, value in record.items():
         if isinstance(value, dict) and depth < _DEEPEST_FIELD:
             fields |= {f"{name}.{key}": x for key, x in _fields(value, depth + 1).items()}
