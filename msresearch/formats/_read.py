@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import sys
 import warnings
 from pathlib import Path
@@ -24,7 +23,7 @@ MBF_SUFFIXES = (".mbf", ".abf")
 TEXT_SUFFIXES = (".board", ".csv", ".json", ".jsonl", ".mine", ".ndjson", ".rawvf", ".tsv", ".txt")
 SUFFIXES = frozenset({*READERS, *MBF_SUFFIXES, *TEXT_SUFFIXES})
 
-CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")  # Characters that no text file holds.
+CONTROL = [chr(code) for code in (*range(0x09), *range(0x0E, 0x1A))]  # No text file holds these.
 STANDARD_SHAPES = {level.shape for level in (RANKED_BEGINNER, BEGINNER, INTERMEDIATE, EXPERT)}
 
 
@@ -134,7 +133,7 @@ def parse_boards(
     reader = READERS.get(suffix) or recognise(data)
     if not reader:
         text = _decoded(data)
-        if not CONTROL.search(text):
+        if _is_text(text):
             return boards_in(text, symbols, field)
     if suffix in MBF_SUFFIXES:
         reader = read_mbf
@@ -215,7 +214,7 @@ def read_position(
         if data.startswith(npy.MAGIC_PREFIX) or Path(path).suffix.lower() == ".npy":
             return Position(view_of_array(read_array(data), symbols))
         text = _decoded(data)
-        if CONTROL.search(text):
+        if not _is_text(text):
             raise ValueError("found no view: this is neither text nor .npy")
         return position_in(text, symbols, field)
     except ValueError as error:
@@ -249,6 +248,10 @@ def _bytes_of(path: str | os.PathLike[str]) -> bytes:
 
 def _name(path: str | os.PathLike[str]) -> str:
     return "standard input" if path == "-" else os.fspath(path)
+
+
+def _is_text(text: str) -> bool:
+    return not any(mark in text for mark in CONTROL)
 
 
 def _decoded(data: bytes) -> str:
