@@ -13,13 +13,13 @@ from pathlib import Path
 import pandas as pd
 
 
-def contents(folder):
+def contents(folder: str) -> dict[str, str]:
     paths = [*Path(folder).glob("*.csv"), *Path(folder).glob("*.json")]
     # The register's record holds nothing but digests of its table.
     return {x.name: x.read_text(encoding="utf-8") for x in paths if x.name != "statistics.json"}
 
 
-def agree(name, *texts):
+def agree(name: str, *texts: str | None) -> bool:
     if name != "statistics.csv" or None in texts:
         return texts[0] == texts[1]
     try:

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import matplotlib
 import nbformat
+from IPython.display import display
 from matplotlib.figure import Figure
 
 from common import page, record
@@ -35,7 +36,7 @@ def figures_of(notebook: str, width: float) -> Iterator[tuple[str, Figure, str]]
     matplotlib.use("agg")
     page.paper.width = width
     os.environ["MSRESEARCH_NOTEBOOK"] = notebook
-    variables = {"__name__": "__main__"}
+    variables = {"__name__": "__main__", "display": display}
     for cell in nbformat.read(record.NOTEBOOKS / f"{notebook}.ipynb", as_version=4).cells:
         if cell.cell_type != "code" or "live" in cell.metadata.get("tags", ()):
             continue

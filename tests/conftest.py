@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -25,3 +28,12 @@ def dealt(monkeypatch):
 
     monkeypatch.setattr(_counting, "timed_count", spy)
     return sizes
+
+
+@pytest.fixture
+def clone(tmp_path):
+    """A copy of the notebooks and their record, in which a test may publish."""
+    ignored = shutil.ignore_patterns("cache", "__pycache__")
+    for folder in "data", "figures", "notebooks":
+        shutil.copytree(Path(__file__).parent.parent / folder, tmp_path / folder, ignore=ignored)
+    return tmp_path

@@ -167,6 +167,7 @@ if __name__ == "__main__":
     interrupt_a_run(folder / "store")
     promises = {
         "ids": list(ms.statistics().index),
+        "figures": sorted(path.stem for path in (RELEASES.parents[1] / "figures").glob("*.png")),
         "interface": interface(),
         "attributes": attributes(),
         "golden": golden(),

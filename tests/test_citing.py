@@ -60,7 +60,11 @@ def test_the_code_of_every_row_gives_its_number(notebook, tmp_path, monkeypatch)
         cached = functools.partial(getattr(module, name), store=[tmp_path, DATA])
         monkeypatch.setattr(module, name, cached)
     for id, row in ms.statistics().query("notebook == @notebook").iterrows():
-        again = eval(row.code, {"ms": ms})
+        try:
+            again = eval(row.code, {"ms": ms})
+        except NameError:  # It calls a metric of its notebook, and so its citation must name that.
+            assert ms.cite(id).endswith(f"To recompute: run notebooks/{notebook}")
+            continue
         again = getattr(again, "estimate", again)
         numbers = [float(getattr(again, part, again)) for part in ("value", "low", "high")]
         assert numbers == pytest.approx([row.value, row.low, row.high], rel=1e-6, abs=0), id

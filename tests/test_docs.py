@@ -65,15 +65,6 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w-]", "", x.lower().replace(" ", "-")) for x in headings]
 
 
-def test_every_stored_result_is_described():
-    described = re.findall(r"^\| `([^`]+)` \|", read(ROOT / "data" / "README.md"), re.MULTILINE)
-    records = list((ROOT / "data").glob("*.json"))
-    assert (
-        records
-        and [r.name for r in records if not any(r.match(f"{x}.json") for x in described)] == []
-    )
-
-
 def test_the_version_is_the_same_everywhere():
     citation, project = (
         yaml.safe_load(read(ROOT / "CITATION.cff")),

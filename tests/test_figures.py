@@ -1,15 +1,25 @@
+"""The published figures: their files, their CSVs, and how they print in a paper."""
+
 import importlib
 import itertools
+import json
+import re
 import subprocess
 import sys
-from pathlib import Path
 
 import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
 import pytest
+from matplotlib.collections import LineCollection, PolyCollection, QuadMesh
+from matplotlib.container import BarContainer
 from matplotlib.text import Text
+from notebook_tools import ROOT
+from scipy.spatial import KDTree
 
-ROOT = Path(__file__).parent.parent
-NAMES = sorted(path.stem for path in (ROOT / "figures").glob("*.png"))
+FIGURES = ROOT / "figures"
+NAMES = sorted(path.stem for path in FIGURES.glob("*.png"))
+ENTRIES = json.loads((ROOT / "notebooks" / "published.json").read_text(encoding="utf-8"))
 
 
 def run(*arguments):
@@ -32,10 +42,81 @@ def texts_drawn(fig, monkeypatch):
     return list(found.values())
 
 
+def faults_of_text(fig, monkeypatch):
+    """List the texts that are too small, cut off, or printed over another."""
+    texts, page = texts_drawn(fig, monkeypatch), fig.bbox.padded(1)
+    assert texts
+    faults = [f"small: {text}" for text, size, _ in texts if size < 7]
+    faults += [f"cut: {text}" for text, _, box in texts if page.count_contains(box.corners()) < 4]
+    for (a, _, box), (b, _, other) in itertools.combinations(texts, 2):
+        if box.padded(-1.5).overlaps(other.padded(-1.5)):
+            faults.append(f"overlap: {a} | {b}")
+    return faults
+
+
+def heights_drawn(ax):
+    """Read off a panel every value that it shows, and every end of an interval."""
+    values = [line.get_xydata()[:, 1] for line in ax.lines if line.get_transform() == ax.transData]
+    values += [each.datavalues for each in ax.containers if isinstance(each, BarContainer)]
+    is_level = any(getattr(each, "orientation", "") == "horizontal" for each in ax.containers)
+    ends = [[]]
+    for each in ax.collections:
+        if isinstance(each, QuadMesh):
+            values.append(np.ma.compressed(each.get_array()))
+        elif isinstance(each, LineCollection | PolyCollection):
+            ends += [path.vertices[:, 0 if is_level else 1] for path in each.get_paths()]
+    values, ends = (np.concatenate([[], *parts]).astype(float) for parts in (values, ends))
+    return values[np.isfinite(values)], ends[np.isfinite(ends)]
+
+
+def are_among(wanted, found):
+    if not len(wanted) or not len(found):
+        return not len(wanted)
+    gaps, _ = KDTree(np.reshape(found, (-1, 1))).query(np.reshape(wanted, (-1, 1)))
+    return bool(
+        (gaps <= 1e-5 * np.abs(wanted) + 1e-7 * np.abs(found).max() * (min(found) < 0)).all()
+    )
+
+
+def check_csv(fig, name):
+    """Hold a figure's CSV to what matplotlib was given to draw, panel by panel."""
+    panels = [ax for ax in fig.axes if ax.get_label() != "<colorbar>"]
+    if not (FIGURES / f"{name}.csv").exists():
+        assert not any(ax.get_xlabel() or ax.get_ylabel() for ax in panels), name
+        return
+    table = pd.read_csv(FIGURES / f"{name}.csv")
+    numbers = table.panel.astype(str).str.extract(r"(\d+)")[0].astype(int)
+    for number, ax in enumerate(panels, 1):
+        rows, (values, ends) = table[numbers == number], heights_drawn(ax)
+        assert np.sort(rows.y) == pytest.approx(np.sort(values), rel=1e-5, abs=1e-7), name
+        assert are_among(rows.y.to_numpy(), values), name
+        intervals = rows[["low", "high"]].to_numpy().ravel()
+        assert are_among(intervals[np.isfinite(intervals)], ends), name
+        for line in ax.lines:
+            if line.get_transform() == ax.transData:
+                x, y = line.get_xydata().T
+                assert are_among(x[np.isfinite(y)], rows.x.to_numpy(float)), name
+
+
 def test_the_list_and_the_gallery_hold_every_figure():
     assert sorted(run().stdout.split()) == NAMES
-    gallery = (ROOT / "figures" / "README.md").read_text(encoding="utf-8")
-    assert all(f"({name}.png)" in gallery for name in NAMES)
+    gallery = (FIGURES / "README.md").read_text(encoding="utf-8")
+    links = set(re.findall(r"\]\(([^)#]+)", gallery))
+    assert all((FIGURES / each).exists() for each in links)
+    assert {path.name for path in FIGURES.iterdir()} - links == {"README.md"}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_png_is_sharp_enough_for_a_slide(name):
+    assert plt.imread(FIGURES / f"{name}.png").shape[1] >= 1600
+
+
+def test_a_caption_speaks_of_intervals_just_if_its_figure_has_them():
+    captions = {name: text for each in ENTRIES.values() for name, text in each["figures"].items()}
+    tables = {path.stem: pd.read_csv(path) for path in FIGURES.glob("*.csv")}
+    assert all(" ".join(each) == "panel series x y low high data" for each in tables.values())
+    with_intervals = {name for name, each in tables.items() if (each.low < each.high).any()}
+    assert with_intervals == {name for name, text in captions.items() if "95% intervals" in text}
 
 
 @pytest.mark.parametrize(
@@ -60,15 +141,30 @@ def test_a_figure_for_a_paper_has_its_width_letters_and_caption(tmp_path):
 
 
 @pytest.mark.record
-@pytest.mark.parametrize("name", NAMES)
-def test_text_is_large_enough_and_neither_clipped_nor_overprinted(name, monkeypatch):
+@pytest.mark.parametrize("notebook", ENTRIES)
+def test_in_a_narrow_column_each_figure_is_legible_and_draws_its_csv(notebook, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "notebooks")
-    fig, _ = importlib.import_module("figure").draw(name, 7)
-    if fig.axes[0].get_subplotspec().get_topmost_subplotspec().get_gridspec().ncols == 1:
-        fig, _ = importlib.import_module("figure").draw(name, 3.4)
-    texts, page = texts_drawn(fig, monkeypatch), fig.bbox.padded(1)
-    plt.close("all")
-    assert texts and [text for text, size, _ in texts if size < 7] == []
-    assert [text for text, _, box in texts if page.count_contains(box.corners()) < 4] == []
-    pairs = itertools.combinations(texts, 2)
-    assert [(a[0], b[0]) for a, b in pairs if a[2].padded(-1.5).overlaps(b[2].padded(-1.5))] == []
+    monkeypatch.setenv("MSRESEARCH_NOTEBOOK", notebook)
+    faults = {}
+    with plt.rc_context():
+        importlib.reload(importlib.import_module("common.draw"))  # It sets the look.
+        for name, fig, _ in importlib.import_module("figure").figures_of(notebook, 3.4):
+            check_csv(fig, name)
+            faults[name] = faults_of_text(fig, monkeypatch)
+            plt.close(fig)
+    assert faults == {name: [] for name in ENTRIES[notebook]["figures"]}
+
+
+def test_a_chart_by_seaborn_is_traced_and_its_labels_stay_text(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "notebooks")
+    tracing, seaborn = map(importlib.import_module, ["common.tracing", "seaborn"])
+    fig, (left, right) = plt.subplots(1, 2)
+    table = pd.DataFrame({"a": [1, 2], "b": [3.5, -4]})
+    seaborn.lineplot(table, x="a", y="b", label="=1+1", ax=left)
+    seaborn.scatterplot(table, x="b", y="a", ax=right)
+    assert tracing.as_csv(tracing.numbers_of(fig, ["run.csv"])).splitlines()[1:] == [
+        "1: b,'=1+1,1,3.5,,,run.csv",
+        "1: b,'=1+1,2,-4,,,run.csv",
+        "2: a,series 1,3.5,1,,,run.csv",
+        "2: a,series 1,-4,2,,,run.csv",
+    ]

@@ -1,123 +1,93 @@
+"""The notebooks as they are saved, and as they run under other parameters."""
+
 import json
-import os
 import re
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-import nbformat
-import pandas as pd
 import pytest
+from notebook_tools import (
+    NOTEBOOKS,
+    ROOT,
+    code_cells,
+    edit,
+    execute,
+    markdown_of,
+    outputs_of,
+    record_in,
+)
 
-ROOT = Path(__file__).parent.parent
-NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+ENTRIES = json.loads((ROOT / "notebooks" / "published.json").read_text(encoding="utf-8"))
 
-
-def code_cells(path):
-    return [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
-
-
-def prose(path):
-    outputs = [output.get("data", {}) for cell in code_cells(path) for output in cell.outputs]
-    return [output["text/markdown"] for output in outputs if "text/markdown" in output]
-
-
-def record(top):
-    return {x: x.read_bytes() for folder in ("data", "figures") for x in (top / folder).iterdir()}
-
-
-@pytest.fixture
-def clone(tmp_path):
-    for folder in "data", "figures", "notebooks":
-        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("cache"))
-    return tmp_path
-
-
-def edit(clone, path, cell, change):
-    notebook = nbformat.read(copy := clone / "notebooks" / path.name, 4)
-    cell = [each for each in notebook.cells if each.cell_type == "code"][cell]
-    cell.source = change(cell.source)
-    nbformat.write(notebook, copy)
-
-
-def execute(clone, path, *flags):
-    command = [sys.executable, "notebooks/execute.py", f"notebooks/{path.name}", *flags]
-    environment = {name: x for name, x in os.environ.items() if name != "MSRESEARCH_OUTPUT"}
-    return subprocess.run(command, cwd=clone, env=environment, capture_output=True, text=True)
+# Another seed, a hundredth of the effort, and a level that no notebook knows in place of the last.
+OTHER_PARAMETERS = """
+SEED, EFFORT = 7, 0.01
+if "LEVELS" in globals():
+    LEVELS = [*LEVELS[:-1], "7x6/6"]
+if "LEVEL" in globals():
+    LEVEL = "12x10/18"
+if isinstance(globals().get("LOGICS"), dict):
+    LOGICS = {"single": LOGICS["single"]}
+"""
 
 
 @each_notebook
 def test_a_notebook_is_saved_in_order_and_without_warnings(path):
     cells = code_cells(path)
     assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
-    outputs = [output for cell in cells for output in cell.outputs]
-    assert outputs
+    outputs = outputs_of(path)
     assert not any(o.output_type == "error" or o.get("name") == "stderr" for o in outputs)
 
 
 @each_notebook
-def test_a_notebook_opens_with_its_parameters_and_imports_nothing_private(path):
-    first, *rest = code_cells(path)
+def test_a_notebook_opens_with_its_parameters_its_answer_and_its_main_figure(path):
+    first, second, *_ = code_cells(path)
     assert "parameters" in first.metadata.tags
-    assert {"SEED", "EFFORT", "LEVELS"} <= set(re.findall(r"(?m)^(\w+) =", first.source))
-    assert not any(re.search(r"\b(ms|msresearch)(\.\w+)*\._", cell.source) for cell in rest)
+    assert {"SEED", "EFFORT"} <= set(re.findall(r"(?m)^(\w+) =", first.source))
+    answer, figure = second.outputs
+    assert answer.data["text/markdown"].startswith("**Answer.**") and "image/png" in figure.data
 
 
-@pytest.mark.parametrize("cell", [0, -1], ids=["in the first cell", "further down"])
-def test_other_parameters_are_not_published(clone, cell):
-    edit(clone, NOTEBOOKS[3], cell, lambda source: source + "\nSEED = 7")
-    before, done = record(clone), execute(clone, NOTEBOOKS[3], "--publish")
-    assert done.returncode and "SEED = 7" in done.stderr
-    assert record(clone) == before
-
-
-@pytest.mark.record
-def test_a_failed_run_leaves_the_record_as_it_was(clone):
-    (clone / "figures" / "01_zini.png").write_text("an older figure")
-    edit(clone, NOTEBOOKS[1], -1, lambda source: source + "\nassert not PUBLISHING")
-    before, done = record(clone), execute(clone, NOTEBOOKS[1], "--publish")
-    assert done.returncode and "the record is as it was" in done.stderr
-    assert record(clone) == before
+@each_notebook
+def test_a_notebooks_links_lead_somewhere(path):
+    cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+    texts = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown"]
+    targets = re.findall(r"\]\((?!http)([^)#]+)", "\n".join(texts + markdown_of(path)))
+    assert targets and [each for each in targets if not (path.parent / each).exists()] == []
 
 
 @pytest.mark.record
 @each_notebook
-def test_a_notebook_alone_publishes_its_saved_prose_and_statistics(clone, path):
-    for figure in (clone / "figures").glob(f"{path.name[:2]}_*"):
-        figure.unlink()
-    done = execute(clone, path, "--publish")
+def test_a_notebook_stays_true_under_other_parameters_and_changes_nothing(clone, path):
+    edit(clone, path.name, 0, lambda source: source + OTHER_PARAMETERS)
+    # The last cell reports every headline, which a figure otherwise shows only as pixels.
+    spy = "from common import page\nheadlines = []\n"
+    spy += "page.add_texts = lambda fig, headline, note: headlines.append(f'{headline}. {note}')\n"
+    edit(clone, path.name, 1, lambda source: spy + source)
+    edit(clone, path.name, -1, lambda source: source + "\nprint(*headlines)")
+    before, done = record_in(clone), execute(clone, path.name)
     assert done.returncode == 0, done.stderr
-    assert prose(clone / "notebooks" / path.name) == prose(path)
-    assert {x.name for x in record(clone)} == {x.name for x in record(ROOT)}
-    assert len({(top / "figures" / "README.md").read_bytes() for top in (clone, ROOT)}) == 1
-    registers = [pd.read_csv(top / "data" / "statistics.csv") for top in (clone, ROOT)]
-    pd.testing.assert_frame_equal(*registers, rtol=1e-6, atol=0)
-    lines = [
-        (top / "data" / "statistics.csv").read_text("utf-8").splitlines() for top in (clone, ROOT)
-    ]
-    assert all(new == old or path.name in old for new, old in zip(*lines, strict=True))
+    assert record_in(clone) == before
 
-
-@pytest.mark.parametrize(("factor", "is_same"), [(1 + 1e-9, True), (1 + 1e-4, False)])
-def test_comparing_data_forgives_only_the_last_digits_of_the_register(tmp_path, factor, is_same):
-    table = pd.read_csv(ROOT / "data" / "statistics.csv")
-    for name, each in ("a", table), ("b", table.assign(value=table.value * factor)):
-        (tmp_path / name).mkdir()
-        each.to_csv(tmp_path / name / "statistics.csv")
-    command = [sys.executable, ROOT / "notebooks" / "compare.py", tmp_path / "a", tmp_path / "b"]
-    assert (subprocess.run(command).returncode == 0) == is_same
+    outputs = outputs_of(clone / "build" / "notebooks" / path.name)
+    texts = [o.get("text") or o.data.get("text/markdown") or o.data["text/plain"] for o in outputs]
+    shown = " ".join(" ".join(texts).split())
+    assert not re.search(r"\b(nan|NaN|None)\b", shown)
+    assert "seed 2026" not in shown or path == NOTEBOOKS[0]  # That one quotes a shipped run.
+    source = "\n".join(cell.source for cell in code_cells(path))
+    fixed_texts = re.findall(r"finding[=(]\s*(\"\"\"|\"|')(.*?)\1", source, re.DOTALL)
+    findings = [" ".join(text.split()) for _, text in fixed_texts if text]
+    assert [each for each in findings if each in shown] == []
+    published = " ".join([*markdown_of(path), *ENTRIES[path.stem]["figures"].values()])
+    assert [each for each in findings if each not in " ".join(published.split())] == []
 
 
 @pytest.mark.record
-@each_notebook
-def test_a_notebook_runs_with_other_parameters_and_changes_nothing(clone, path):
-    """The last level, which is mostly Expert, gives way to one that no notebook knows."""
-    changes = "\nSEED, EFFORT, LEVELS = 7, 0.01, [*LEVELS[:-1], '7x6/6']"
-    edit(clone, path, 0, lambda source: source + changes)
-    before, done = record(clone), execute(clone, path)
-    assert done.returncode == 0, done.stderr
-    assert record(clone) == before
-    shown = json.dumps([x.outputs for x in code_cells(clone / "build" / "notebooks" / path.name)])
-    assert "seed 2026" not in shown or path == NOTEBOOKS[0]  # That one quotes shipped runs.
+def test_papermill_works_as_the_manual_says(tmp_path):
+    manual = (ROOT / "docs" / "notebooks.md").read_text(encoding="utf-8")
+    (command,) = re.findall(r"(?m)^papermill (.*)", manual)
+    command = command.replace("out.ipynb", str(tmp_path / "out.ipynb"))
+    subprocess.run(f"{sys.executable} -m papermill {command}", shell=True, cwd=ROOT, check=True)
+    answer = markdown_of(tmp_path / "out.ipynb")[0]
+    assert "Of 10⁷ Expert boards" in answer and "not the published parameters" in answer

@@ -33,6 +33,11 @@ def test_the_registers_ids_stay(release):
     assert set(frozen(release, "ids")) <= set(ms.statistics().index)
 
 
+def test_the_figures_names_stay(release):
+    figures = freeze.RELEASES.parents[1] / "figures"
+    assert set(frozen(release, "figures")) <= {path.stem for path in figures.glob("*.png")}
+
+
 def test_every_call_that_was_valid_still_is(release):
     for name, old in frozen(release, "interface").items():
         thing = ms

@@ -87,9 +87,11 @@ def generate(arguments: argparse.Namespace) -> int:
                 path = Path(arguments.output)
                 ms.write_board(board, path.with_stem(f"{path.stem}-{index}") if n > 1 else path)
             else:
-                # Single rows between blank lines would read as one board.
-                heading = f"# board {index}\n" * (len(board) == 1 < n)
-                print("\n" * (index > arguments.offset) + heading + board_text(board), end="")
+                if index > arguments.offset:
+                    print()
+                if len(board) == 1 < n:  # Single rows between blank lines would read as one board.
+                    print(f"# board {index}")
+                print(board_text(board), end="")
     return 0
 
 

@@ -79,9 +79,8 @@ def _deals(boards: Sequence[Boards], ensemble: Ensemble, seed: int, offset: int)
     """Deal the boards again: all of them, or the first and the last where dealing is slow."""
     # Imported here, so that a file with no seed is read without the compiler.
     from msresearch.generation._deal import generate
-    from msresearch.generation._filters import is_filtered
 
-    if is_filtered(ensemble):
+    if ensemble._is_filtered:
         ranges = [(at, at + 1) for at in sorted({0, len(boards) - 1})]
     else:
         step = max(1, _CELLS_AT_ONCE // ensemble.level.cells)

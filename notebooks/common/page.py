@@ -97,7 +97,11 @@ def _write_powers_large(ax: Axes) -> None:
 def _even_lines(text: str, most: float) -> str:
     """Wrap text into as few lines as fit, all of about one length."""
     width = int(most)
-    lines = len(textwrap.wrap(text, width))
-    while width > 20 and len(textwrap.wrap(text, width - 1)) == lines > 1:
+    lines = textwrap.wrap(text, width, break_on_hyphens=False)
+    while len(lines) > 1:
         width -= 1
-    return textwrap.fill(text, width)
+        narrower = textwrap.wrap(text, width, break_on_hyphens=False)
+        if len(narrower) > len(lines):
+            break
+        lines = narrower
+    return "\n".join(lines)

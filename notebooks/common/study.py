@@ -165,7 +165,7 @@ class Study:
         if sources:
             sentences.append(tracing.provenance(sources))
         if (numbers.low < numbers.high).any():
-            sentences.append("Bars and bands are 95% intervals; some are too thin to see.")
+            sentences.append("95% intervals are drawn, and may be too thin to see.")
         note = " ".join(sentences).strip()
 
         page.finish(fig)

@@ -1,4 +1,4 @@
-"""Today's code beside release 1.0.0 from git, compiled for this processor and for AVX2."""
+"""Today's code beside the last release from git, compiled for this processor and for AVX2."""
 
 import contextlib
 import io
@@ -11,28 +11,30 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+
 ROOT = Path(__file__).parents[2]
-RELEASE = "79915ec"
+RELEASE = "7284c70"
 AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+bmi,+bmi2,+popcnt,+lzcnt,+fma"}
 DEDUCTION = "1024x1024/262144 first_click=opening start=(512,512)"
 
 # The ensemble, the boards, the metrics, and the least ratio wanted.
 SAMPLES = [
-    ("expert", 4 * 10**6, "bbbv openings", 1.5),
-    ("expert first_click=windows", 2 * 10**6, "bbbv openings", 2.5),
-    ("beginner", 10**7, "bbbv openings", 1.3),
-    ("intermediate", 5 * 10**6, "bbbv openings", 1.3),
-    ("40x25/200", 10**6, "bbbv openings", 2),
-    ("64x64/800", 2 * 10**5, "bbbv openings", 2),
-    ("256x256/13107", 8000, "bbbv openings", 2),
-    ("1024x1024/209715", 512, "bbbv openings", 2),
-    ("1024x1024/104858", 256, "bbbv openings", 2),
-    (DEDUCTION, 32, "", 1.5),
+    ("expert", 4 * 10**6, "bbbv openings", 0.95),
+    ("expert first_click=windows", 2 * 10**6, "bbbv openings", 0.95),
+    ("beginner", 10**7, "bbbv openings", 0.95),
+    ("intermediate", 5 * 10**6, "bbbv openings", 0.95),
+    ("40x25/200", 10**6, "bbbv openings", 0.95),
+    ("64x64/800", 2 * 10**5, "bbbv openings", 0.95),
+    ("256x256/13107", 8000, "bbbv openings", 0.95),
+    ("1024x1024/209715", 512, "bbbv openings", 0.95),
+    ("1024x1024/104858", 256, "bbbv openings", 0.95),
+    (DEDUCTION, 32, "", 0.95),
 ]
 FIRST_CALLS = {
-    "bbbv": ("ms.bbbv([[0, 1, 0], [0, 0, 0]])", 3),
-    "sample": ("ms.sample('expert', 1000, seed=1)", 1 / 0.6),
-    "play": ("ms.play([[0, 0, 1], [0, 0, 0]], (0, 0))", 1 / 0.6),
+    "bbbv": ("ms.bbbv([[0, 1, 0], [0, 0, 0]])", 0.8),
+    "sample": ("ms.sample('expert', 1000, seed=1)", 1 / 0.85),
+    "play": ("ms.play([[0, 0, 1], [0, 0, 0]], (0, 0))", 1 / 0.85),
 }
 WORKER = """import sys, time, msresearch as ms
 for line in sys.stdin:
@@ -84,11 +86,10 @@ def comparisons():
                 turns = [(n / ours(call)[0], n / old(call)[0]) for _ in range(8)]
                 name = "deduction on 1024x1024" if ensemble == DEDUCTION else ensemble
                 yield (
-                    f"{name}{label} / 1.0.0",
+                    f"{name}{label} / release",
                     *map(max, zip(*turns, strict=True)),
                     target,
                 )
-    for (name, (_, target)), ours, old in zip(
-        FIRST_CALLS.items(), *map(first_use, folders), strict=True
-    ):
-        yield f"ms to a first {name}: 1.0.0 / ours", 1000 * old, 1000 * ours, round(target, 2)
+    turns = np.array([[first_use(folder) for folder in folders] for _ in range(3)])
+    for (name, (_, target)), ours, old in zip(FIRST_CALLS.items(), *turns.min(axis=0), strict=True):
+        yield f"ms to a first {name}: release / ours", 1000 * old, 1000 * ours, round(target, 2)
