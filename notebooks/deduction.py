@@ -11,10 +11,10 @@ ALL_LOGICS = ["single", "pair", "frontier", "full"]
 SHORTEST_DISTANCE = 32  # Survival over less than this depends on the start.
 
 
-def patched_square(side: int, density: float, patch: int = 1) -> ms.Ensemble:
-    """Give a square of independent mines, but for `patch` cells on every side of its centre."""
+def patched_square(side: int, density: float, patch_radius: int = 1) -> ms.Ensemble:
+    """Give a square of independent mines, but for a patch about its centre."""
     level = ms.Level(rows=side, cols=side, density=density)
-    return ms.Ensemble(level, start=(side // 2, side // 2), placement=ms.Independent(patch))
+    return ms.Ensemble(level, start=(side // 2, side // 2), placement=ms.Independent(patch_radius))
 
 
 def opened_square(density: float) -> ms.Ensemble:
@@ -23,11 +23,17 @@ def opened_square(density: float) -> ms.Ensemble:
     return ms.Ensemble(level, first_click="opening", start=(128, 128))
 
 
-def square_to_cross(side: int, density: float) -> ms.Ensemble:
-    """Give a square of independent mines, with a strip to its left that is free of them."""
-    strip = side // 2
-    level = ms.Level(rows=side, cols=strip + 1 + side, density=density)
-    return ms.Ensemble(level, start=(side // 2, 0), placement=ms.Independent(patch=strip))
+def rectangle_to_cross(width: int, length: int, density: float) -> ms.Ensemble:
+    """Give a rectangle of independent mines, with a strip to its left that is free of them."""
+    strip = width // 2
+    level = ms.Level(rows=width, cols=strip + 1 + length, density=density)
+    return ms.Ensemble(level, start=(width // 2, 0), placement=ms.Independent(patch=strip))
+
+
+def chance_of_crossing(run: ms.Run) -> ms.Estimate:
+    """Estimate how often a run's one metric, a reach, gets to the right edge."""
+    (metric,) = run.metrics
+    return run[metric].probability(low=run.ensemble.level.cols - 1)
 
 
 def crossing_points(
@@ -44,21 +50,21 @@ def crossing_points(
     lie closer together on larger squares, where the chance changes faster.
     """
     squares = [
-        square_to_cross(side, density)
+        rectangle_to_cross(side, side, density)
         for side in sides
         for density in guess + step * _about_zero(steps) * side**-0.75
     ]
     runs = study.sweep(squares, [sides[each.level.rows] for each in squares], metric)
-    points = runs.points(lambda run: run[metric].probability(low=run.ensemble.level.cols - 1))
+    points = runs.points(chance_of_crossing)
     return points.assign(side=points.rows)
 
 
 def survival_runs(
-    study: Study, logic: str, guess: float, radius: int = 1024, patch: int = 1, n: int = 5000
+    study: Study, logic: str, guess: float, radius: int = 1024, patch_radius: int = 1, n: int = 5000
 ) -> ms.Sweep:
     """Sample how far deduction reaches from the centre of a square, at five densities."""
     densities = guess + _about_zero(5) * 0.07 * radius**-0.75
-    squares = [patched_square(2 * radius + 1, density, patch) for density in densities]
+    squares = [patched_square(2 * radius + 1, density, patch_radius) for density in densities]
     return ms.Sweep([study.sample(each, n, f"reach:{logic}") for each in squares])
 
 

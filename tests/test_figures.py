@@ -158,13 +158,16 @@ def test_in_a_narrow_column_each_figure_is_legible_and_draws_its_csv(notebook, m
 def test_a_chart_by_seaborn_is_traced_and_its_labels_stay_text(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "notebooks")
     tracing, seaborn = map(importlib.import_module, ["common.tracing", "seaborn"])
-    fig, (left, right) = plt.subplots(1, 2)
-    table = pd.DataFrame({"a": [1, 2], "b": [3.5, -4]})
-    seaborn.lineplot(table, x="a", y="b", label="=1+1", ax=left)
-    seaborn.scatterplot(table, x="b", y="a", ax=right)
+    fig, axes = plt.subplots(1, 3)
+    table = pd.DataFrame({"a": [1, 2], "b": [3.5, -4], "kind": ["=1+1", "other"]})
+    seaborn.lineplot(table, x="a", y="b", hue="kind", ax=axes[0])
+    seaborn.scatterplot(table, x="b", y="a", hue="kind", ax=axes[1])
+    seaborn.barplot(table, x="kind", y="b", errorbar=None, ax=axes[2])
     assert tracing.as_csv(tracing.numbers_of(fig, ["run.csv"])).splitlines()[1:] == [
         "1: b,'=1+1,1,3.5,,,run.csv",
-        "1: b,'=1+1,2,-4,,,run.csv",
-        "2: a,series 1,3.5,1,,,run.csv",
-        "2: a,series 1,-4,2,,,run.csv",
+        "1: b,other,2,-4,,,run.csv",
+        "2: a,'=1+1,3.5,1,,,run.csv",
+        "2: a,other,-4,2,,,run.csv",
+        "3: b,series 1,'=1+1,3.5,,,run.csv",
+        "3: b,series 1,other,-4,,,run.csv",
     ]

@@ -40,6 +40,12 @@ FITS = {
         ),
         -0.5,
     ),
+    "logarithm": (
+        lambda s: ms.fit.logarithm(
+            x := 2.0 ** np.arange(3, 12), noisy(0.2 * np.log(x) + 3 / x - 9 / x**2, 0.003, s)
+        ),
+        0.2,
+    ),
     "threshold": (lambda s: ms.fit.threshold(*scaled(s)), 0.4),
     "threshold at a given nu": (lambda s: ms.fit.threshold(*scaled(s), nu=4 / 3), 0.4),
     "nu": (lambda s: ms.fit.threshold(*scaled(s), level=special.ndtr(0.3)).nu, 4 / 3),

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from scipy import ndimage
 
 import msresearch as ms
-from msresearch.metrics import _census
+from msresearch._kernels import packed
+from msresearch.metrics import _bands, _census
 
 NAMES = ["bbbv", "openings", "isolated", "islands", "holes", "cascade", "largest_opening", "spans"]
 SQUARE = np.ones((3, 3))
@@ -158,12 +159,7 @@ def test_a_bad_board_is_refused_with_its_cause(bad, cause):
 def test_strips_of_wide_or_tall_boards_join_up(shape, density, monkeypatch):
     monkeypatch.setattr(_census, "_SPARSE", 0)
     boards = np.random.default_rng(1).random((37, *shape)) < density
-    expected = []
-    for board in boards:
-        zeros = ~ndimage.binary_dilation(board, np.ones((3, 3)))
-        isolated = ~(ndimage.binary_dilation(zeros, np.ones((3, 3))) | board)
-        holes = ndimage.label(np.pad(~zeros, 1, constant_values=True))[1] - 1
-        expected.append([ndimage.label(zeros, np.ones((3, 3)))[1], isolated.sum(), holes])
+    expected = [counts_by_scipy(board)[:3] for board in boards]
     assert ms.measure(boards, ["openings", "isolated", "holes"]).to_numpy().tolist() == expected
 
 
@@ -172,3 +168,27 @@ def test_strips_of_wide_or_tall_boards_join_up(shape, density, monkeypatch):
 def test_one_small_board_counts_as_in_a_batch(count, level):
     boards = ms.generate(level, 50, seed=1)
     assert [*map(count, boards)] == count(boards).tolist()
+
+
+def counts_by_scipy(board):
+    zeros = ~ndimage.binary_dilation(board, SQUARE)
+    labels, openings = ndimage.label(zeros, SQUARE)
+    isolated = ~(ndimage.binary_dilation(zeros, SQUARE) | board)
+    holes = ndimage.label(np.pad(~zeros, 1, constant_values=True))[1] - 1
+    spans = np.intersect1d(labels[0], labels[-1]).any()
+    return [openings, isolated.sum(), holes, spans]
+
+
+@given(st.integers(1, 70), st.integers(1, 200), st.floats(0, 0.2), st.integers(1, 11))
+def test_labelling_in_bands_matches_scipy(rows, cols, density, n):
+    boards = random_boards((n, rows, cols), density, rows * cols)
+    counts = np.transpose(_bands.label_bands(packed.pack(boards)))
+    assert counts.tolist() == [counts_by_scipy(board) for board in boards]
+
+
+@pytest.mark.parametrize("shape", [(253, 256), (254, 257), (255, 191), (256, 320), (900, 65)])
+@pytest.mark.parametrize("density", [0.05, 0.08, 0.096, 0.11])
+def test_large_boards_about_the_threshold_match_scipy(shape, density):
+    boards = random_boards((11, *shape), density)
+    measured = ms.measure(boards, ["openings", "isolated", "holes", "spans"])
+    assert measured.to_numpy().tolist() == [counts_by_scipy(board) for board in boards]

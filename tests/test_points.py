@@ -137,7 +137,7 @@ def test_an_envelope_covers_its_fits_and_counts_each_board_once(runs, points):
     assert (both.low, both.high) == (min(x.low for x in fits), max(x.high for x in fits))
     assert both.value == pytest.approx(np.mean([each.value for each in fits]))
     assert (both.method, both.seed, both.n) == ("fitted", 4, fits[0].n + fits[1].n)
-    assert both.file == runs[0].file.name and both.ensemble.startswith("16x16 to 48x48")
+    assert both.file == runs[0].file.name and both.ensemble.count("; and 48x48/") == 1
     assert eval(both.code) == both
     with pytest.raises(ValueError, match="at least 2 fits"):
         ms.fit.envelope(fits[0])

@@ -14,8 +14,8 @@ from numba import types
 
 from msresearch._boards import Boards, Integers
 from msresearch._kernels.bits import WORD_BITS, ZERO, Words, bit, low_bits
-from msresearch._kernels.jit import filling_kernel, intrinsic
-from msresearch._kernels.lanes import LANES
+from msresearch._kernels.jit import filling_kernel, inline, intrinsic
+from msresearch._kernels.lanes import LANES, Lanes, load
 
 _CACHE_LINE_WORDS = 8
 
@@ -85,6 +85,16 @@ def pick(packed: Packed, positions: Integers, rows: range | None = None) -> Boar
     cells = np.unpackbits(words.view(np.uint8), 1, bitorder="little").view(bool)
     cells = cells[:, first % WORD_BITS : first % WORD_BITS + stop - first]
     return np.ascontiguousarray(cells).reshape(-1, len(rows), packed.cols)
+
+
+@inline
+def cut(boards: Words, first: int, width: int) -> Lanes:
+    """Read `width` cells of each board of a group, and perhaps more, from cell `first` on."""
+    w, shift = first >> 6, first & 63
+    cells = load(boards, w) >> shift
+    if shift + width > WORD_BITS:
+        cells |= load(boards, w + 1) << (WORD_BITS - shift)
+    return cells
 
 
 @filling_kernel

@@ -173,9 +173,17 @@ def _all_zeros(cells: set[Cell], patch: Patch) -> Iterator[tuple[tuple[Cell, ...
 
 
 def _isolated_events(patch: Patch) -> Iterator[tuple[int, set[Cell]]]:
-    """The cell is safe, and none of the nine around it is a zero."""
-    for zeros, safe in _all_zeros(_around((0, 0), patch), patch):
-        yield (-1) ** len(zeros), safe | {(0, 0)}
+    """The cell is safe, and none of the nine around it is a zero.
+
+    Each of the nine in turn takes off the events in which it is a zero. Most of those cancel.
+    """
+    signs = Counter({frozenset([(0, 0)]): 1})
+    for cell in sorted(_around((0, 0), patch)):
+        around = _around(cell, patch)
+        for safe, sign in list(signs.items()):
+            if sign:
+                signs[safe | around] -= sign
+    return ((sign, set(safe)) for safe, sign in signs.items() if sign)
 
 
 @functools.cache

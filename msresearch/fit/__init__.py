@@ -1,4 +1,4 @@
-"""Crossings, peaks, power laws and thresholds, fitted to estimates.
+"""Crossings, peaks, power laws, logarithms and thresholds, fitted to estimates.
 
 Each fit takes a table of points, such as `sweep.points("spans")`; or a sweep and a metric, for its
 means against density; or `x` and one estimate per x. It returns a `Fit`, or raises `FitError` if
@@ -6,8 +6,8 @@ the data cannot give one.
 """
 
 from msresearch.fit._bootstrap import Fit, FitError
-from msresearch.fit._curves import crossing, peak, power_law
+from msresearch.fit._curves import crossing, logarithm, peak, power_law
 from msresearch.fit._envelope import envelope
 from msresearch.fit._threshold import threshold
 
-__all__ = ["Fit", "FitError", "crossing", "envelope", "peak", "power_law", "threshold"]
+__all__ = ["Fit", "FitError", "crossing", "envelope", "logarithm", "peak", "power_law", "threshold"]

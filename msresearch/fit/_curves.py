@@ -159,10 +159,69 @@ def power_law(
     return fit(points, model, windows, "ms.fit.power_law({})", {"value": name})
 
 
+@takes_a_table
+def logarithm(
+    x: Iterable[float] | Sweep | str = "density",
+    y: Iterable[Estimate] | str = "estimate",
+    *,
+    drift: float | None = 1.0,
+    data: pd.DataFrame | None = None,
+) -> Fit:
+    """Find how much y grows per unit of ln x, for large x. Narrower windows drop the smallest x.
+
+    The points are fitted by a + b ln x + c / x ** drift.
+
+    Parameters
+    ----------
+    data, x, y
+        The points, as in `crossing`. Each x must be positive.
+    drift
+        The power at which the correction for small x dies away; None for no such term.
+
+    Returns
+    -------
+    Fit
+        The coefficient b, with its 95% interval.
+
+    Examples
+    --------
+    >>> import math, msresearch as ms
+    >>> x = [4, 8, 16, 32, 64]
+    >>> heights = [2 * math.log(each) + 3 / each for each in x]
+    >>> round(ms.fit.logarithm(x, [ms.Estimate(y, y - 0.01, y + 0.01) for y in heights]).value, 6)
+    2.0
+    """
+    drift = None if drift is None else as_float(drift, "drift", 0.1, 4)
+    unknowns = 2 if drift is None else 3
+    points = as_curve(as_points(x, y, data), least=unknowns + 1)
+    if not (points.x > 0).all():
+        raise FitError(f"a logarithm needs {points.x_name} to be above 0")
+    terms = [np.log(points.x), np.ones_like(points.x)]
+    if drift is not None:
+        terms.append((points.x[0] / points.x) ** drift)
+    errors = _bearable(points.errors, points.y)
+    weighted_terms = np.transpose(terms) / errors[:, None]
+
+    def model(window: Window, values: Floats) -> Solution:
+        design, wanted = weighted_terms[window], (values / errors)[window]
+        numbers = np.linalg.lstsq(design, wanted, rcond=None)[0]
+        chi_square = float(((design @ numbers - wanted) ** 2).sum())
+        return Solution([numbers[0]], chi_square, freedom=len(window) - unknowns)
+
+    count = len(points.x)
+    windows = {f"from {points.x[at]:.6g}": np.arange(at, count) for at in range(count - unknowns)}
+    name = f"the growth of {points.y_name} per unit of ln {points.x_name}"
+    return fit(points, model, windows, f"ms.fit.logarithm({{}}, drift={drift!r})", {"value": name})
+
+
+def _bearable(errors: Floats, y: Floats) -> Floats:
+    """Keep an exact point from outweighing the others by more than floats can bear."""
+    return np.maximum(errors, 1e-5 * errors.max() or 1e-9 * np.ptp(y) or 1)
+
+
 def _polynomial(x: Floats, y: Floats, errors: Floats, degree: int) -> tuple[Polynomial, float]:
     """Fit by weighted least squares. Give chi-square too."""
-    # An exact point must not outweigh the others by more than floats can bear.
-    errors = np.maximum(errors, 1e-5 * errors.max() or 1e-9 * np.ptp(y) or 1)
+    errors = _bearable(errors, y)
     curve = Polynomial.fit(x, y, degree, w=1 / errors)
     return curve, float((((curve(x) - y) / errors) ** 2).sum())
 

@@ -4,7 +4,6 @@ import math
 import statistics
 
 from msresearch.results._estimate import Estimate, as_estimate
-from msresearch.results._family import family_text
 from msresearch.results._source import combined
 
 
@@ -38,7 +37,7 @@ def envelope(*fits: Estimate) -> Estimate:
     about = combined(list(estimates), code)
     about["method"] = "fitted"
     about["name"] = " or ".join(dict.fromkeys(each.name for each in estimates if each.name))
-    about["ensemble"] = family_text(text for each in estimates for text in _ensembles_of(each))
+    about["ensemble"] = "; and ".join(dict.fromkeys(x.ensemble for x in estimates if x.ensemble))
     about["n"] = _distinct_boards(estimates)
     return Estimate(
         statistics.fmean(each.value for each in estimates),
@@ -46,13 +45,6 @@ def envelope(*fits: Estimate) -> Estimate:
         max(each.high for each in estimates),
         **about,
     )
-
-
-def _ensembles_of(estimate: Estimate) -> list[str]:
-    """List what was dealt. A fit's own `ensemble` is a summary, which cannot be summed up again."""
-    if estimate.unit or not estimate._streams():
-        return [estimate.ensemble]
-    return sorted(ensemble for ensemble, _ in estimate._streams())
 
 
 def _distinct_boards(estimates: list[Estimate]) -> int | None:

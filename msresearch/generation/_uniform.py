@@ -63,15 +63,29 @@ def deal_uniform(
 ) -> Packed:
     """Deal the boards with these indices, each at its own attempt. With a patch, independently."""
     packed = empty_packed(len(indices), *level.shape)
-    spare = -len(indices) % LANES
-    numbers = (np.pad(x, (0, spare)) if spare else x for x in (indices, attempts))
-    draws = key, *(np.ascontiguousarray(x, np.int64).reshape(-1, LANES) for x in numbers)
     size = packed.words.shape[1]
     tile = max(_TILE_WORDS // size, 1)
-    scratch = *aligned_words(3, size, LANES), aligned_words(tile, size, LANES)
-    endings = aligned_words(tile, _ENDING_WORDS, LANES)
-    _deal(packed.words, *_plan(level, first_click, start, patch), *draws, *scratch, endings)
+    sure, possible, trial = aligned_words(3, size, LANES)
+    _deal(
+        packed.words,
+        *_plan(level, first_click, start, patch),
+        key,
+        _in_lanes(indices),
+        _in_lanes(attempts),
+        sure,
+        possible,
+        trial,
+        aligned_words(tile, size, LANES),
+        aligned_words(tile, _ENDING_WORDS, LANES),
+    )
     return packed
+
+
+def _in_lanes(numbers: Integers) -> Integers:
+    """Lay out one number per board as the boards are: a row per group, padded with zeros."""
+    if spare := -len(numbers) % LANES:
+        numbers = np.pad(numbers, (0, spare))
+    return np.ascontiguousarray(numbers, np.int64).reshape(-1, LANES)
 
 
 @functools.lru_cache(maxsize=8)
@@ -147,8 +161,11 @@ def _deal(
             for w in range(len(mines)):
                 store(undecided[at], w, load(possible, w) ^ load(sure, w))
                 store(mines, w, load(sure, w) if beside is None else load(sure, w) | load(mines, w))
-            need, left = need - least if denominator is None else need, most - least
+            left = most - least
+            if denominator is None:
+                need = need - least
             _keep(ending, state, need)
+            # One bit per undecided cell. A comparison gives a lane of all ones where it holds.
             cells = ~(repeated(ALL) << (left & 63)) | (left > 63)
             store(ending, _SURE, cells & ~(left > need) if denominator is None else repeated(ZERO))
             store(ending, _POSSIBLE, cells)

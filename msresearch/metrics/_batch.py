@@ -10,7 +10,8 @@ import numpy as np
 from msresearch._boards import Boards, Cell, Integers
 from msresearch._kernels.packed import Packed, unpack
 from msresearch.metrics import _groups
-from msresearch.metrics._census import Census, census
+from msresearch.metrics._bands import Labelled, label_bands
+from msresearch.metrics._census import Census, census, suits_labelling
 from msresearch.metrics._clues import count_clues
 from msresearch.metrics._zini import count_zini, count_zini_8way
 
@@ -66,7 +67,15 @@ class Batch:
         return self._attempts
 
     def census(self) -> Census:
-        return self.once("census", lambda: census(self.packed))
+        return self.once("census", self._census)
+
+    def _census(self) -> Census:
+        if suits_labelling(self.packed):  # One pass then serves `spans` too.
+            return Census(*self.labelled()[:3])
+        return census(self.packed)
+
+    def labelled(self) -> Labelled:
+        return self.once("labelled", lambda: label_bands(self.packed))
 
     def openings(self) -> dict[str, Integers]:
         return self.once("openings", lambda: _groups.measure_openings(self.packed))

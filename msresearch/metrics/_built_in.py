@@ -32,7 +32,7 @@ OF_A_BOARD = {
     "cascade": BuiltIn(lambda batch: batch.cascade()),
     "largest_opening": BuiltIn(lambda batch: batch.openings()["largest_opening"]),
     "largest_opening:percent": BuiltIn(lambda batch: batch.openings()["percent"]),
-    "spans": BuiltIn(lambda batch: batch.openings()["spans"], is_share=True),
+    "spans": BuiltIn(lambda batch: batch.labelled().spans, is_share=True),
     "opening_sizes": BuiltIn(lambda batch: batch.openings()["opening_sizes"]),
     "mine_map": BuiltIn(lambda batch: batch.mine_map()),
     "attempts": BuiltIn(lambda batch: batch.attempts()),

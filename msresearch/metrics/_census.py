@@ -24,8 +24,7 @@ from msresearch._kernels.lanes import (
     store,
     store_low_bits,
 )
-from msresearch._kernels.packed import Packed, aligned_words
-from msresearch.metrics._groups import label_openings
+from msresearch._kernels.packed import Packed, aligned_words, cut
 
 Rows = NDArray[np.uint32 | np.uint16]
 Column = NDArray[np.int32]
@@ -33,10 +32,11 @@ Column = NDArray[np.int32]
 _WIDTH = 32
 _OVERLAP = 2  # Whether a cell counts depends on this many columns to each side.
 _STEP = _WIDTH - 2 * _OVERLAP  # From one strip to the next.
-_MAX_ROWS = 2**17  # Over all strips. Larger boards are labelled one at a time, in less memory.
 _ROWS_PER_SUM = 16  # A byte of a lane can count the cells of so many rows.
-# Above so many rows, that is also quicker if most lanes would be idle, or most mines lie in holes.
-_FEW_ROWS, _FEW_BOARDS, _SPARSE = 2**8, 4, 0.11
+_MAX_ROWS = 2**17  # Over all strips. Larger boards are labelled in bands, in less memory.
+# Above this many rows, bands are quicker for a few boards, which leave most lanes idle here, and
+# below this density, where most mines lie in holes.
+_FEW_ROWS, _FEW_BOARDS, _SPARSE = 2**7, 4, 0.13
 _NARROW, _NARROW_ROWS = 16, 2**10  # Boards up to this size take lanes of half the width.
 
 
@@ -55,10 +55,12 @@ class Census(NamedTuple):
 
 def census(packed: Packed) -> Census:
     """Count the openings, isolated cells and holes of each board."""
+    if suits_labelling(packed):
+        from msresearch.metrics._bands import label_bands
+
+        return Census(*label_bands(packed)[:3])
     words, n, rows, cols = packed
-    size = (max(cols - _WIDTH - 1, -1) // _STEP + 2) * (rows + 2)
-    if size > _MAX_ROWS or (size > _FEW_ROWS and (n < _FEW_BOARDS or _is_sparse(packed))):
-        return Census(*label_openings(packed))
+    size = _rows_of_strips(packed)
     # Each plane has the strips one below another, and each strip lies between two empty rows.
     item = 2 if cols <= _NARROW and rows <= _NARROW_ROWS else 4
     planes = aligned_words(4, size, LANES).view(f"u{item}")
@@ -68,6 +70,17 @@ def census(packed: Packed) -> Census:
     _count(words, rows, cols, *planes, np.empty(_WIDTH // 2 * size, np.int64), *counts)
     counts[0] += counts[2]
     return Census(*counts.reshape(3, counts[0].size)[:, :n].astype(np.int32, copy=False))
+
+
+def suits_labelling(packed: Packed) -> bool:
+    """Tell whether `label_bands` is the quicker way to count these boards, or the smaller."""
+    size = _rows_of_strips(packed)
+    return size > _MAX_ROWS or (size > _FEW_ROWS and (packed.n < _FEW_BOARDS or _is_sparse(packed)))
+
+
+def _rows_of_strips(packed: Packed) -> int:
+    strips = max(packed.cols - _WIDTH - 1, -1) // _STEP + 2
+    return strips * (packed.rows + 2)
 
 
 def _is_sparse(packed: Packed) -> bool:
@@ -101,14 +114,16 @@ def _count(
             for part in range(parts):
                 boards = words[min(parts * group + part, len(words) - 1)]
                 for row in range(rows):
-                    cells = _cut(boards, row * cols + first, width) & inside
+                    cells = cut(boards, row * cols + first, width) & inside
                     store_low_bits(mines, top + 1 + row, part, cells)
             count = _scan_down(top, rows, inside, own, border, mines, zeros, reached)
             store(euler, group, load(euler, group) + count)
             count, lost = _scan_up(top, rows, inside, own, mines, zeros, reached, missed)
             store(isolated, group, load(isolated, group) + count)
             any_missed, top, first = any_missed | any_set(lost), top + rows + 2, first + _STEP
-        for row in range(len(mines) * any_missed):
+        if not any_missed:
+            continue
+        for row in range(len(mines)):
             if not any_set(load(mines, row) & load(missed, row)):
                 continue
             for lane in range(mines.shape[1]):
@@ -116,16 +131,6 @@ def _count(
                     seeds = np.int64(mines[row, lane] & missed[row, lane])
                     start = row << _WIDTH | seeds & -seeds
                     holes[group, lane] += _is_hole(start, lane, rows + 2, reached, missed, stack)
-
-
-@inline
-def _cut(boards: Words, first: int, width: int) -> Lanes:
-    """Read `width` cells of each board of a group, and perhaps more, from cell `first` on."""
-    w, shift = first >> 6, first & 63
-    cells = load(boards, w) >> shift
-    if shift + width > WORD_BITS:
-        cells |= load(boards, w + 1) << (WORD_BITS - shift)
-    return cells
 
 
 @inline
@@ -207,14 +212,16 @@ def _is_hole(
 
     `start` and each entry of the stack hold a row's number above some cells of that row.
     """
-    touched, size, sides = 0, 0, 1
+    touched, size = 0, 0
+    sides = 1  # First the start's own row. Then, of each entry: above, below, right and left.
+    edge = 1 << _OVERLAP  # A strip's first own column. Its last is _STEP - 1 further on.
     row, cells = start >> _WIDTH, start & (1 << _WIDTH) - 1
     while True:
         for side in range(sides):
             at, seeds = (row, cells) if sides == 1 else (row + 2 * side - 1, cells)
             if side >= 2:  # The same row of the next strip, if the cells lie at an edge of this.
                 at = row + height if side == 2 else row - height
-                seeds = cells >> (_STEP - 1) & 4 if side == 2 else (cells & 4) << (_STEP - 1)
+                seeds = cells >> (_STEP - 1) & edge if side == 2 else (cells & edge) << (_STEP - 1)
             if not (seeds and 0 <= at < len(missed)):
                 continue
             free, run = int(np.int64(missed[np.uint64(at), np.uint64(lane)])), 0

@@ -1,7 +1,6 @@
 """Kernels that need to know which cells belong to which group."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from msresearch._boards import Boards, Cell, Integers
 from msresearch._kernels.bits import ONE, WORD_BITS, ZERO, Words, bit, trailing_zeros
@@ -28,13 +27,6 @@ def count_islands(packed: Packed) -> Integers:
     return _count_islands(packed.words, packed.n, new_planes(packed.rows, packed.cols))
 
 
-def label_openings(packed: Packed) -> NDArray[np.int32]:
-    """Count the openings, isolated cells and holes, as three rows."""
-    counts = np.empty((3, packed.n), np.int32)
-    _label_openings(packed.words, new_planes(packed.rows, packed.cols), counts)
-    return counts
-
-
 def count_cascade(packed: Packed, start: Cell) -> Integers:
     """Count the cells that a click on `start` opens."""
     cell = start[0] * packed.cols + start[1]
@@ -42,14 +34,14 @@ def count_cascade(packed: Packed, start: Cell) -> Integers:
 
 
 def measure_openings(packed: Packed) -> dict[str, Integers]:
-    """Find the largest opening, whether one spans the board, and the openings in each size bin."""
+    """Find the largest opening, and count the openings in each size bin."""
     planes = new_planes(packed.rows, packed.cols)
-    largest, spans = np.zeros((2, packed.n), np.int64)
+    largest = np.zeros(packed.n, np.int64)
     bins = np.zeros((packed.n, SIZE_BINS), np.int64)
-    _measure_openings(packed.words, planes, packed.rows, largest, spans, bins)
+    _measure_openings(packed.words, planes, largest, bins)
     cells = packed.rows * packed.cols
     percent = (200 * largest + cells) // (2 * cells)
-    return {"largest_opening": largest, "percent": percent, "spans": spans, "opening_sizes": bins}
+    return {"largest_opening": largest, "percent": percent, "opening_sizes": bins}
 
 
 def list_sizes(stack: Boards) -> Integers:
@@ -63,14 +55,6 @@ def mark_clicks(stack: Boards) -> Boards:
     marks = np.empty((len(stack), stack.shape[1] * stack.shape[2]), bool)
     _mark_clicks(pack(stack).words, new_planes(*stack.shape[1:]), marks)
     return marks
-
-
-@kernel
-def _label_openings(words: Words, planes: BitPlanes, counts: NDArray[np.int32]) -> None:
-    for board in range(counts.shape[1]):
-        lay_out(planes, words, board)
-        _, counts[0, board], counts[2, board] = label(planes, planes.zeros)
-        counts[1, board] = count_cells(planes.isolated)
 
 
 @kernel
@@ -126,26 +110,12 @@ def _size_openings(planes: BitPlanes, sizes: Integers) -> int:
     return runs
 
 
-@inline
-def _spans(planes: BitPlanes, rows: int, runs: int) -> bool:
-    """A group is named after its first run, so it reaches the top row if that run lies there."""
-    last_on_top = run_at(planes, planes.cols - 1)
-    first_on_bottom = run_at(planes, (rows - 1) * planes.cols - 1) + 1 if rows > 1 else 0
-    spans = False
-    for run in range(first_on_bottom, runs):
-        spans |= planes.group[run] <= last_on_top
-    return spans
-
-
 @kernel
-def _measure_openings(
-    words: Words, planes: BitPlanes, rows: int, largest: Integers, spans: Integers, bins: Integers
-) -> None:
+def _measure_openings(words: Words, planes: BitPlanes, largest: Integers, bins: Integers) -> None:
     sizes = np.empty(planes.group.size, np.int32)
     for board in range(len(bins)):
         lay_out(planes, words, board)
         runs = _size_openings(planes, sizes)
-        spans[board] = _spans(planes, rows, runs)
         for run in range(runs):
             if sizes[run]:
                 largest[board] = max(largest[board], sizes[run])

@@ -130,9 +130,9 @@ def run_at(planes: BitPlanes, cell: int) -> int:
 
 
 @inline
-def label(planes: BitPlanes, plane: Words) -> tuple[int, int, int]:
-    """Find the 8-connected groups of a plane. Return the numbers of runs, groups and holes."""
-    runs = groups = holes = 0
+def label(planes: BitPlanes, plane: Words) -> tuple[int, int]:
+    """Find the 8-connected groups of a plane. Return the numbers of runs and of groups."""
+    runs = groups = 0
     for w in range(plane.size):
         left = left_of(planes, plane, w, 0)
         planes.starts[w] = starts = plane[w] & ~left
@@ -147,12 +147,10 @@ def label(planes: BitPlanes, plane: Words) -> tuple[int, int, int]:
         while links:
             cell = w * WORD_BITS + trailing_zeros(links)
             links &= links - ONE
-            joined = _join(planes.group, run_at(planes, cell), run_at(planes, cell - planes.cols))
-            groups -= joined
-            holes += 1 - joined  # A link within one group closes a loop around a hole.
+            groups -= _join(planes.group, run_at(planes, cell), run_at(planes, cell - planes.cols))
     for run in range(runs):
         planes.group[run] = planes.group[planes.group[run]]
-    return runs, groups, holes
+    return runs, groups
 
 
 @inline

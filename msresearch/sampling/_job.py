@@ -28,6 +28,7 @@ _MOST_GROWTH = 16
 
 # A run of a user's code is served only if its first boards, about this share, come out the same.
 _RECHECKED_SHARE, _LEAST_RECHECKED, _MOST_RECHECKED = 1 / 8, 2**6, 2**14
+_MOST_RECHECKED_CELLS = 2**24  # Fewer boards if they are large, but never fewer than the least.
 _VERIFY_SECONDS = 0.4  # Shared among a sweep's runs. Each gets its first blocks, however slow.
 
 
@@ -234,7 +235,8 @@ class SampleJob(Job[list[Run]]):
             return True
         own = {each.name: each for each in self.metrics if OWN_CODE in each._identity}
         metrics = [own.get(name) or stored_metric(name, x) for name, x in record["metrics"].items()]
-        most = min(max(counts.n * _RECHECKED_SHARE, _LEAST_RECHECKED), _MOST_RECHECKED)
+        affordable = min(_MOST_RECHECKED, _MOST_RECHECKED_CELLS // ensemble.level.cells)
+        most = max(min(counts.n * _RECHECKED_SHARE, affordable), _LEAST_RECHECKED)
         again = SampleJob({ensemble: counts.n}, self.seed, metrics, record["joint"])
         try:
             return bool(again._recount(ensemble, counts, lambda stop, _: stop <= most))

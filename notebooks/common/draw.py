@@ -165,9 +165,8 @@ def cell_map(ax: Axes, values: Any, file: str, reach: float, **style: Any) -> An
 
     `file` is the stored run that the values come from.
     """
-    sns.heatmap(
-        values, vmin=-reach, vmax=reach, cmap="RdBu_r", square=True, cbar=False, ax=ax, **style
-    )
+    look = {"cmap": "RdBu_r", "square": True, "cbar": False} | style
+    sns.heatmap(values, vmin=-reach, vmax=reach, ax=ax, **look)
     mesh = ax.collections[-1]
     cells = pd.DataFrame(values).stack().dropna().rename_axis(["row", "x"]).reset_index(name="y")
     mesh.points = cells.assign(series="row " + cells.row.astype(str), data=file)

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import textwrap
+import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -97,7 +98,7 @@ class Study:
         except ValueError as error:
             if self._draft:
                 raise
-            say(f"*No result: {error}.*")
+            say(f"*No result from `{function.__name__}`: {error}.*")
             return None
 
     # Concluding
@@ -125,7 +126,7 @@ class Study:
     def answer(self, finding: str, measured: str) -> None:
         """Give the notebook's answer as in `verdict`, both here and at the top."""
         text = f"**Answer.** {self._conclusion(finding, measured)}"
-        if finding and not self.is_published:
+        if self.name in record.entries() and not self.is_published:
             text += f"\n\n{_NOT_PUBLISHED}"
         say(text)
         if self._answer_place:
@@ -160,6 +161,8 @@ class Study:
         _check_name(name, self._entered["figures"] if self._draft else ())
         sources = tracing.sources_of(runs)
         numbers = tracing.numbers_of(fig, tracing.files_of(each.file for each in sources))
+        if len(numbers) and not sources and self._entered["runs"] and not any(numbers.data):
+            warnings.warn(f"figure {name} names no stored run: give `show` its runs=", stacklevel=2)
         headline = finding if finding and self.is_published else title
         sentences = [" ".join(caption.split())]
         if sources:

@@ -10,10 +10,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.category import StrCategoryFormatter
 from matplotlib.collections import PathCollection, QuadMesh
+from matplotlib.colors import to_hex
 from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
 import msresearch as ms
 from common.page import panels_of
@@ -21,7 +25,11 @@ from common.words import count
 
 COLUMNS = ["panel", "series", "x", "y", "low", "high", "data"]
 
-_RULES = {"none": "no first-click rule", "safe": "a safe first click", "opening": "an opening"}
+_RULES = {
+    "none": "no first-click rule",
+    "safe": "a safe first click",
+    "opening": "a first click on an opening",
+}
 
 
 def numbers_of(fig: Figure, files: Iterable[str]) -> pd.DataFrame:
@@ -90,7 +98,7 @@ def provenance(sources: list[Any]) -> str:
 
 def _rule_of(ensemble: str) -> str:
     if "patch=" in ensemble:
-        return "a start without mines"
+        return "a patch without mines at the start"
     rule = ensemble.partition("first_click=")[2].partition(" ")[0] or "none"
     return _RULES.get(rule, f'the rule "{rule}"')
 
@@ -110,18 +118,44 @@ def _sharing_an_axis(ax: Axes) -> list[Axes]:
 
 
 def _read_off(artist: Any, ax: Axes) -> pd.DataFrame | None:
+    """Read the numbers of something that was drawn by seaborn or matplotlib."""
     if type(artist) is Line2D and artist.get_transform() == ax.transData:  # Not a guide.
-        return pd.DataFrame(artist.get_xydata(), columns=["x", "y"])
+        table = pd.DataFrame(artist.get_xydata(), columns=["x", "y"])
+        return _with_names(table, ax, ax.xaxis, [artist.get_color()])
     if isinstance(artist, PathCollection):
-        return pd.DataFrame(np.asarray(artist.get_offsets()), columns=["x", "y"])
+        table = pd.DataFrame(np.asarray(artist.get_offsets()), columns=["x", "y"])
+        return _with_names(table, ax, ax.xaxis, artist.get_facecolors())
     if isinstance(artist, BarContainer):
-        along = 1 if artist.orientation == "horizontal" else 0
-        return pd.DataFrame(
-            {"x": [bar.get_center()[along] for bar in artist], "y": artist.datavalues}
-        )
+        is_level = artist.orientation == "horizontal"
+        places = [bar.get_center()[1 if is_level else 0] for bar in artist]
+        table = pd.DataFrame({"x": places, "y": artist.datavalues})
+        colors = [bar.get_facecolor() for bar in artist]
+        return _with_names(table, ax, ax.yaxis if is_level else ax.xaxis, colors)
     if isinstance(artist, QuadMesh):
         corners = np.asarray(artist.get_coordinates())
         x, rows = ((corners[:-1, :-1] + corners[1:, 1:]) / 2).reshape(-1, 2).T
         values = np.ma.filled(artist.get_array().astype(float), np.nan).ravel()
         return pd.DataFrame({"series": [f"row at {row:g}" for row in rows], "x": x, "y": values})
     return None
+
+
+def _with_names(table: pd.DataFrame, ax: Axes, axis: Axis, colors: Any) -> pd.DataFrame:
+    """Name the places on an axis of categories, and the series that the legend gives a colour."""
+    if isinstance(axis.get_major_formatter(), StrCategoryFormatter):
+        table["x"] = axis.get_major_formatter().format_ticks(table.x.round())
+    names = _names_by_color(ax)
+    series = [names.get(to_hex(color)) for color in colors]
+    if len(table) and series and all(series):
+        table["series"] = series if len(series) == len(table) else series[0]
+    return table
+
+
+def _names_by_color(ax: Axes) -> dict[str, str]:
+    """Read the legend. seaborn labels its entries, and not the lines or the points themselves."""
+    names = {}
+    for handle, label in zip(*ax.get_legend_handles_labels(), strict=True):
+        if isinstance(handle, Line2D):
+            names[to_hex(handle.get_color())] = label
+        elif isinstance(handle, Patch):
+            names[to_hex(handle.get_facecolor())] = label
+    return names

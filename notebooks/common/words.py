@@ -28,13 +28,25 @@ def number(estimate: Any) -> str:
     return UNKNOWN if pd.isna(estimate) else str(estimate)
 
 
-def percent(share: Any) -> str:
-    """Write a share as a percentage: an estimate with its interval, or a plain number."""
+def percent(share: Any, decimals: int | None = None) -> str:
+    """Write a share as a percentage: an estimate with its interval, or a plain number.
+
+    By default an estimate gets the digits that its interval earns. With fewer `decimals`, the ends
+    of the interval are rounded outward.
+    """
     if pd.isna(share):
         return UNKNOWN
-    if isinstance(share, ms.Estimate):
+    if not isinstance(share, ms.Estimate):
+        return f"{100 * share:.5g}%"
+    if decimals is None or not math.isfinite(share.error):
         return str(100 * share).replace(" ", "% ", 1)
-    return f"{100 * share:.5g}%"
+    scale = 10**decimals
+    low, high = (
+        math.floor(100 * share.low * scale) / scale,
+        math.ceil(100 * share.high * scale) / scale,
+    )
+    text = f"{share:.{decimals}%} [{low:.{decimals}f}, {high:.{decimals}f}]"
+    return f"{text} ({share.caveat})" if share.caveat else text
 
 
 def one_in(share: ms.Estimate | None) -> str:
@@ -46,13 +58,21 @@ def one_in(share: ms.Estimate | None) -> str:
     return f"one in {_two_digits(1 / share.value)}"
 
 
-def table(results: Any, percents: bool | Iterable[str] = False) -> pd.DataFrame:
+def table(
+    results: Any, percents: bool | Iterable[str] = False, decimals: int | None = None
+) -> pd.DataFrame:
     """Write a table of estimates as text. `percents` names the columns of shares, or is True."""
     frame = pd.DataFrame(results)
     if isinstance(percents, bool):
         percents = frame.columns if percents else []
     shares = list(percents)
-    return frame.apply(lambda column: column.map(percent if column.name in shares else number))
+
+    def as_text(column: pd.Series) -> pd.Series:
+        if column.name in shares:
+            return column.map(lambda share: percent(share, decimals))
+        return column.map(number)
+
+    return frame.apply(as_text)
 
 
 def listed(items: Iterable[str]) -> str:

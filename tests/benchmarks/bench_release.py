@@ -28,8 +28,14 @@ SAMPLES = [
     ("64x64/800", 2 * 10**5, "bbbv openings", 0.95),
     ("256x256/13107", 8000, "bbbv openings", 0.95),
     ("1024x1024/209715", 512, "bbbv openings", 0.95),
-    ("1024x1024/104858", 256, "bbbv openings", 0.95),
     (DEDUCTION, 32, "", 0.95),
+]
+SPARSE_SAMPLES = [
+    (f"{side}x{side}/{round(density * side**2)}{placement}", 2**27 // side**2, metric, 2)
+    for side in (256, 1024)
+    for density in (0.05, 0.0958, 0.11)
+    for placement in ("", " placement=Independent()")
+    for metric in ("openings", "spans")
 ]
 FIRST_CALLS = {
     "bbbv": ("ms.bbbv([[0, 1, 0], [0, 0, 0]])", 0.8),
@@ -78,13 +84,13 @@ def comparisons():
     folders, is_x86 = (ROOT, release_folder()), platform.machine() in ("x86_64", "AMD64")
     for label, environment in {"": {}, **({", AVX2": AVX2} if is_x86 else {})}.items():
         with worker(folders[0], **environment) as ours, worker(folders[1], **environment) as old:
-            for ensemble, n, metrics, target in SAMPLES:
+            for ensemble, n, metrics, target in SAMPLES + SPARSE_SAMPLES:
                 call = f"ms.sample({ensemble!r}, {n}, seed=1, metrics={metrics.split()}, n_jobs=1)"
                 if ensemble == DEDUCTION:
                     call = f"ms.solvable(ms.generate({ensemble!r}, {n}, seed=1), (512, 512))"
                 # In turns, so that a machine whose speed drifts treats both alike.
-                turns = [(n / ours(call)[0], n / old(call)[0]) for _ in range(8)]
-                name = "deduction on 1024x1024" if ensemble == DEDUCTION else ensemble
+                turns = [(n / ours(call)[0], n / old(call)[0]) for _ in range(5)]
+                name = f"{ensemble}, {metrics}" if metrics else "deduction on 1024x1024"
                 yield (
                     f"{name}{label} / release",
                     *map(max, zip(*turns, strict=True)),

@@ -1,6 +1,6 @@
 """Print speed as ratios to peers in the same run, and memory. Run on an idle machine.
 
-python tests/benchmarks/run.py [release] [bbbv] [scaling] [solver] [generation] [zini] [footprint]
+Name some of the SUITES below to run only those, as in `python tests/benchmarks/run.py bbbv`.
 """
 
 import importlib
@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 
-SUITES = ("release", "bbbv", "scaling", "solver", "generation", "zini", "footprint")
+SUITES = ("release", "bbbv", "openings", "scaling", "solver", "generation", "zini", "footprint")
 
 
 def fresh_process(code):
@@ -32,11 +32,11 @@ if __name__ == "__main__":
     suites = sys.argv[1:] or SUITES
     if "footprint" in suites:  # First, since a child's peak starts from its parent's size.
         footprint()
-    print(f"{'ours / peer, per CPU second':52}{'ours':>15}{'peer':>15}{'ratio':>9}{'target':>8}")
+    print(f"{'ours / peer, per CPU second':72}{'ours':>15}{'peer':>15}{'ratio':>9}{'target':>8}")
     for suite in (suite for suite in suites if suite != "footprint"):
         for name, ours, peer, target in importlib.import_module(f"bench_{suite}").comparisons():
             missed = "" if ours / peer >= target else "  MISSED"
             print(
-                f"{name:52}{ours:15,.0f}{peer:15,.0f}{ours / peer:9.2f}{target:8}{missed}",
+                f"{name:72}{ours:15,.0f}{peer:15,.0f}{ours / peer:9.2f}{target:8}{missed}",
                 flush=True,
             )
