@@ -23,6 +23,8 @@ from .generation._placements import PoissonDisk as PoissonDisk
 from .generation._placements import Spiral as Spiral
 from .generation._placements import Symmetric as Symmetric
 from .generation._placements import Uniform as Uniform
+from .law._predict import predict as predict
+from .law._prediction import Prediction as Prediction
 from .metrics._counts import bbbv as bbbv
 from .metrics._counts import clicks as clicks
 from .metrics._counts import clues as clues
@@ -34,10 +36,13 @@ from .metrics._measure import measure as measure
 from .metrics._metric import Metric as Metric
 from .metrics._zini import zini as zini
 from .rare._tails import tails as tails
+from .replays._game import Game as Game
+from .replays._read import read_game as read_game
 from .reports._citation import cite as cite
 from .reports._register import statistics as statistics
 from .reports._register import write_statistics as write_statistics
 from .reports._scoring import score as score
+from .reports._summary import summary as summary
 from .results._distribution import Distribution as Distribution
 from .results._distribution import Tally as Tally
 from .results._estimate import Estimate as Estimate

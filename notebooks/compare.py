@@ -2,8 +2,8 @@
 
 python notebooks/compare.py data build/from-scratch/data
 
-Runs hold counts, and must be identical. The register holds fits, whose last digits depend on the
-processor, so its numbers need only agree to one part in a million.
+Runs hold counts, and must be identical. The register and the law hold fits, whose last digits
+depend on the processor, so their numbers need only agree to one part in a million.
 """
 
 import io
@@ -20,7 +20,7 @@ def contents(folder: str) -> dict[str, str]:
 
 
 def agree(name: str, *texts: str | None) -> bool:
-    if name != "statistics.csv" or None in texts:
+    if name not in ("statistics.csv", "law.csv") or None in texts:
         return texts[0] == texts[1]
     try:
         tables = (pd.read_csv(io.StringIO(text), dtype={"n": str, "seed": str}) for text in texts)

@@ -17,7 +17,18 @@ PACKAGE = Path(ms.__file__).parent
 # A module may import from its own folder and from those before it. "" is the vocabulary.
 CORE = ["", "_kernels", "metrics", "generation"]
 COUNTING = ["results", "store", "sampling"]
-EXTENSIONS = ["solver", "fit", "exact", "rare", "formats", "plot", "reports", "cli"]
+EXTENSIONS = [
+    "solver",
+    "fit",
+    "exact",
+    "law",
+    "rare",
+    "formats",
+    "replays",
+    "plot",
+    "reports",
+    "cli",
+]
 LAYERS = CORE + COUNTING + EXTENSIONS
 
 # The only imports against that order. Each is made inside a function, when a user asks for it.

@@ -37,7 +37,7 @@ def test_the_index_has_every_stored_run_and_what_rests_on_it():
     index, register = table_of(ROOT / "data" / "index.csv"), ms.statistics().reset_index()
     assert list(index.columns) == ["file", "notebook", "figures", "ids"]
     records = {path.with_suffix(".csv").name for path in (ROOT / "data").glob("*.json")}
-    assert sorted(index.file) == sorted(records - {"statistics.csv"})
+    assert sorted(index.file) == sorted(records - {"statistics.csv"} | {"law.csv"})
     assert pairs(index, "file", "ids") == pairs(register, "data", "id")
     assert pairs(index, "file", "notebook") >= pairs(register, "data", "notebook")
     figures = pd.concat(table_of(x).assign(name=x.stem) for x in (ROOT / "figures").glob("*.csv"))

@@ -13,7 +13,7 @@ from numba.core import event
 
 from msresearch._kernels.cache import cache_class
 from msresearch._kernels.pacing import is_watched
-from msresearch._kernels.pipeline import pipeline
+from msresearch._kernels.pipeline import pipeline, with_wide_integers
 
 _PATIENT_SECONDS = 2
 _FOR_KERNELS_ONLY: dict[str, Any] = {
@@ -49,7 +49,8 @@ def inline(function: Callable[..., Any]) -> Callable[..., Any]:
 
     It may not allocate or return an array: in exchange, no references are counted in hot loops.
     """
-    return numba.njit(function, forceinline=True, **_FOR_KERNELS_ONLY, **pipeline(is_helper=True))
+    options = _FOR_KERNELS_ONLY | pipeline(is_helper=True)
+    return with_wide_integers(numba.njit(function, forceinline=True, **options))
 
 
 def vectorised(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -59,7 +60,7 @@ def vectorised(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def routine(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile like `inline`, but as one copy that its callers share: quicker to compile."""
-    return numba.njit(function, **_FOR_KERNELS_ONLY, **pipeline(is_helper=True))
+    return with_wide_integers(numba.njit(function, **_FOR_KERNELS_ONLY, **pipeline(is_helper=True)))
 
 
 def intrinsic(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -19,7 +19,7 @@ def pipeline(is_helper: bool) -> dict[str, Any]:
     A helper is only translated. Its kernel optimises the whole in one round, with no loop
     vectoriser: its vectors are written out already.
     """
-    if not _KNOWN_NUMBAS[0] <= numba.version_info.short <= _KNOWN_NUMBAS[1]:
+    if not _is_known_numba():
         return {}
     from numba.core.codegen import JITCodeLibrary
     from numba.core.compiler import Compiler
@@ -39,6 +39,24 @@ def pipeline(is_helper: bool) -> dict[str, Any]:
 
     class OfHelper(OfKernel):
         codegen: Any = SimpleNamespace(set_env=lambda *_: None)
+
+        callees: tuple[Any, ...] = ()  # However indirect. Each comes after all that call it.
+
+        def add_linking_library(self, library: Any) -> None:
+            """Only note a callee. numba would copy it into every helper on the way to a kernel."""
+            new = (library, *getattr(library, "callees", ()))
+            self.callees = (*(each for each in self.callees if each not in new), *new)
+
+        def _get_module_for_linking(self) -> Any:
+            module = self._final_module.clone()
+            for each in self.callees:
+                is_ours = isinstance(each, OfHelper)
+                code = each._final_module if is_ours else each._get_module_for_linking()
+                module.link_in(code, preserve=True)
+            for function in module.functions:
+                if not function.is_declaration and function.linkage.name == "external":
+                    function.linkage = "linkonce_odr"  # Two helpers may bring the same callee.
+            return module
 
         def _optimize_final_module(self) -> None:
             pass
@@ -63,3 +81,20 @@ def pipeline(is_helper: bool) -> dict[str, Any]:
             return super().compile_extra(function)
 
     return {"pipeline_class": Pipeline}
+
+
+def with_wide_integers(helper: Any) -> Any:
+    """Compile a helper once for all signed integers, and not again for each width and constant."""
+    if not _is_known_numba():
+        return helper
+    template_for = helper.get_call_template
+
+    def widened(kind: Any) -> Any:
+        return numba.int64 if numba.types.unliteral(kind) in numba.types.signed_domain else kind
+
+    helper.get_call_template = lambda args, kws: template_for(tuple(map(widened, args)), kws)
+    return helper
+
+
+def _is_known_numba() -> bool:
+    return bool(_KNOWN_NUMBAS[0] <= numba.version_info.short <= _KNOWN_NUMBAS[1])

@@ -42,7 +42,12 @@ def _command(commands: Any, run: Callable[..., int], *examples: str) -> argparse
 
 
 def _add_score(commands: Any) -> None:
-    examples = "game.avf", "replays/ --csv > scores.csv", "board.txt --start 3,3 --plot board.png"
+    examples = (
+        "game.avf",
+        "replays/ --summary",
+        "replays/ --csv > scores.csv",
+        "board.txt --start 3,3 --plot board.png",
+    )
     score = _command(commands, _commands.score, *examples)
     score.add_argument(
         "files", nargs="+", metavar="FILE", help="a file, pattern, folder, or - for input"
@@ -50,6 +55,7 @@ def _add_score(commands: Any) -> None:
     score.add_argument("--start", type=_pair, metavar="ROW,COL", help="say if it needs a guess")
     _add_reading(score)
     score.add_argument("--plot", metavar="FILE", help="draw the boards, as PNG, PDF or SVG")
+    score.add_argument("--summary", action="store_true", help="give only each level's totals")
     form = score.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print a list, one object per board")
     form.add_argument("--csv", action="store_true", help="print a table, one row per board")

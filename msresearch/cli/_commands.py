@@ -11,13 +11,14 @@ from msresearch._boards import Boards
 from msresearch._checks import as_int
 from msresearch._kernels.seeds import as_seed
 from msresearch._text import Row
-from msresearch.cli import _output
+from msresearch.cli import _output, _prose
 from msresearch.generation._ensemble import Ensemble, as_ensemble, read_rule
 
 
 def score(arguments: argparse.Namespace) -> int:
     """Measure boards and replays, and say how rare each 3BV is."""
-    from msresearch.reports._scoring import score_each
+    from msresearch.reports._scoring import columns_of, score_each
+    from msresearch.reports._summary import Totals
 
     errors: list[Exception] = []
 
@@ -25,22 +26,38 @@ def score(arguments: argparse.Namespace) -> int:
         errors.append(error)
         _output.complain(error)
 
+    is_table = arguments.json or arguments.csv
+    count, totals = 0, Totals()
     rows: list[Row] = []
     drawn: list[tuple[Boards, Row]] = []
     for board, start, row in score_each(
         arguments.files, arguments.start, arguments.symbols, arguments.field, on_error
     ):
-        rows.append(row)
+        count += 1
+        totals.add(row)
         if arguments.plot and len(drawn) < _output.MOST_DRAWN:
             drawn.append((board, row))
-        if not (arguments.json or arguments.csv):
-            print(_output.describe(row, start), flush=True)
+        if arguments.summary:
+            continue
+        if is_table:
+            rows.append(row)
+        else:
+            _output.say(_prose.describe(row, start))
+
+    levels = totals.by_level()
+    if arguments.summary and not levels:
+        on_error(ValueError("there is no game to sum up: none of these files has moves"))
+    if arguments.summary:
+        rows = [{"level": level} | total for level, total in levels.items()]
     if arguments.json:
         _output.print_json(rows)
-    if arguments.csv:
-        _output.print_csv(rows)
+    elif arguments.csv:
+        _output.print_csv(rows, None if arguments.summary else columns_of(rows))
+    elif arguments.summary or count > 1:
+        for level, total in levels.items():
+            print(_prose.describe_totals(level, total))
     if drawn:
-        _output.draw(drawn, len(rows), arguments.plot)
+        _output.draw(drawn, count, arguments.plot)
     return bool(errors)
 
 

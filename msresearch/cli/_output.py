@@ -1,4 +1,4 @@
-"""Scores as prose, JSON, CSV and pictures."""
+"""Printing: messages, JSON, CSV and pictures."""
 
 import csv
 import io
@@ -6,62 +6,31 @@ import json
 import math
 import sys
 from collections.abc import Sequence
-from typing import Any
+from datetime import datetime
+from typing import Any, TextIO
 
 import msresearch as ms
-from msresearch._boards import Boards, Cell
-from msresearch._text import Row, csv_text, rounded
+from msresearch._boards import Boards
+from msresearch._text import Row, csv_text
+from msresearch.cli._prose import printable, title_of
 
 MOST_DRAWN = 12
 _MOST_LISTED = 8
-
-_RANKED = {
-    True: "rankings would accept this 3BV",
-    False: "rankings would refuse it: the 3BV is below their minimum",
-    None: "rankings take only 8x8/10, 16x16/40 and 30x16/99",
-}
-_NEEDS_GUESS = {
-    True: "needs a guess",
-    False: "needs no guess",
-    None: "is undecided: the solver passed its work limit",
-}
 
 
 def complain(message: object) -> None:
     """Print one line on standard error."""
     if isinstance(message, OSError) and message.filename:
         message = f"{message.filename}: {message.strerror}"
-    print(f"msresearch: {_printable(str(message))}", file=sys.stderr)
+    say(f"msresearch: {printable(str(message))}", sys.stderr)
 
 
-def describe(row: Row, start: Cell | None) -> str:
-    """Write one board's score for a person."""
-    percentile, low, high = rounded(
-        row["percentile"], row["percentile_low"], row["percentile_high"]
-    )
-    percentile = f"{percentile} (95% interval {low} to {high})"
-    if row["percentile_low"] > 99.999999:
-        percentile = "above 99.999999"
-    elif low == high:
-        percentile = f"{row['percentile']:.7g}"
-    often = "fewer than one board" if row["one_in_is_bound"] else "about one board"
-    lines = [
-        f"{_title(row)}: {row['cols']}x{row['rows']}, {row['mines']} mines",
-        "3BV {bbbv}, openings {openings}, islands {islands}, ZiNi {zini}".format(**row),
-        f"8-way ZiNi {row['zini:8way']}",
-        f"percentile {percentile}",
-        f"{often} in {_two_digits(row['one_in'])} has a 3BV this {row['side']}",
-        f"based on {row['basis']}; uniform, no first-click rule",
-        _RANKED[row["ranked"]],
-    ]
-    if start is not None:
-        outcome = (
-            "is lost: that cell is a mine"
-            if row["start_is_mine"]
-            else _NEEDS_GUESS[row["needs_guess"]]
-        )
-        lines.append(f"from {start} it {outcome}")
-    return "\n  ".join(lines)
+def say(text: str, file: TextIO | None = None) -> None:
+    """Print at once, above any progress bar."""
+    from tqdm import tqdm
+
+    with tqdm.external_write_mode(file):
+        print(text, file=file, flush=True)
 
 
 def print_advice(advice: Any, as_json: bool) -> None:
@@ -80,15 +49,17 @@ def print_advice(advice: Any, as_json: bool) -> None:
 def print_json(rows: Sequence[Row]) -> None:
     """Print strict JSON, in which a bound at infinity is null."""
     finite = [{key: None if x == math.inf else x for key, x in row.items()} for row in rows]
-    print(json.dumps(finite, indent=2, allow_nan=False))
+    print(json.dumps(finite, indent=2, allow_nan=False, default=datetime.isoformat))
 
 
-def print_csv(rows: Sequence[Row]) -> None:
-    """Print a table in which a file's name is always text."""
+def print_csv(rows: Sequence[Row], names: list[str] | None) -> None:
+    """Print a table in which a file's name stays text. The columns default to the first row's."""
     if not rows:
         return
-    names = list(dict.fromkeys(name for row in rows for name in row))
-    marked = [map((row | {"file": csv_text(row["file"])}).get, names) for row in rows]
+    names = names or list(rows[0])
+    marked: list[list[Any]] = [
+        [csv_text(x) if isinstance(x, str) else x for x in map(row.get, names)] for row in rows
+    ]
     for cells in [names, *marked]:
         # csv quotes only the line ends of its own terminator, so it is given both and then cut.
         csv.writer(line := io.StringIO(), lineterminator="\r\n").writerow(cells)
@@ -103,21 +74,8 @@ def draw(scored: Sequence[tuple[Boards, Row]], total: int, path: str) -> None:
     down = math.ceil(len(scored) / across)
     figure = Figure(figsize=(8 * across, 5 * down), layout="constrained")
     for place, (board, row) in enumerate(scored, 1):
-        title = f"{_title(row)}: 3BV {row['bbbv']}, ZiNi {row['zini']}"
+        title = f"{title_of(row)}: 3BV {row['bbbv']}, ZiNi {row['zini']}"
         ms.plot.board(board, title=title, ax=figure.add_subplot(down, across, place))
     figure.savefig(path, bbox_inches="tight")
     if total > len(scored):
         complain(f"{path} shows the first {len(scored)} of {total} boards")
-
-
-def _title(row: Row) -> str:
-    return _printable(row["file"]) + (f", board {row['board']}" if "board" in row else "")
-
-
-def _two_digits(number: float) -> str:
-    rough = float(f"{number:.2g}")
-    return f"{rough:,.0f}" if 10 <= rough < 1e15 else f"{rough:.2g}"
-
-
-def _printable(text: str) -> str:
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -1,9 +1,10 @@
 """Binary formats: MBF, NumPy arrays, and the boards inside replays. Integers are big-endian."""
 
 import io
+import itertools
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -28,6 +29,7 @@ OLD_MVF_MOVES = 100  # Bytes that must follow a board for it to be taken for a r
 # By version: where the strings start, and how many there are.
 EVF_LAYOUTS = {0: (15, 7), 1: (15, 7), 2: (15, 8), 3: (15, 8), 4: (34, 4)}
 EVF_TRANSCODED = 0x08  # A flag of version 4, which adds two strings.
+EVFS_SUFFIX, MAX_EVFS_GAMES = ".evfs", 100_000
 
 
 def read_mbf(data: bytes) -> Boards:
@@ -81,22 +83,48 @@ def read_mvf(data: bytes) -> Boards:
 
 def read_evf(data: bytes) -> Boards:
     """Read a replay of Meta Minesweeper."""
-    if _number(data, 0) < 3:  # These lack the third byte.
-        data = data[:2] + b"\0" + data[2:]
-    version, flags, _, rows, cols = _take(data, 0, 5)
+    data = evf_with_third_byte(data)
+    start = evf_bitmap_start(data)
+    level = Level(rows=_number(data, 3), cols=_number(data, 4), mines=_number(data, 5, 2))
+    bitmap = np.frombuffer(_take(data, start, math.ceil(level.cells / 8)), np.uint8)
+    board = np.unpackbits(bitmap, count=level.cells).reshape(level.shape).astype(bool)
+    return check_header(board, mines=level.mines, value=_number(data, 10, 2))
+
+
+def evf_with_third_byte(data: bytes) -> bytes:
+    """Give versions 0 to 2 the byte that they lack, so that all have the same offsets."""
+    return data[:2] + b"\0" + data[2:] if _number(data, 0) < 3 else data
+
+
+def evf_bitmap_start(data: bytes) -> int:
+    """Pass over the header and its strings."""
+    version, flags = _take(data, 0, 2)
     if version not in EVF_LAYOUTS:
         raise ValueError(f"EVF version {version} is not supported, only 0 to 4")
-    level = Level(rows=rows, cols=cols, mines=_number(data, 5, 2))
     start, strings = EVF_LAYOUTS[version]
     if version == 4 and flags & EVF_TRANSCODED:
         strings += 2
     for _ in range(strings):
-        start = data.find(b"\0", start) + 1 or len(data)
-    if version == 4:
-        start += 2 + _number(data, start, 2)
-    bitmap = np.frombuffer(_take(data, start, math.ceil(level.cells / 8)), np.uint8)
-    board = np.unpackbits(bitmap, count=level.cells).reshape(level.shape).astype(bool)
-    return check_header(board, mines=level.mines, value=_number(data, 10, 2))
+        start = _after_string(data, start)
+    return start + 2 + _number(data, start, 2) if version == 4 else start
+
+
+def split_evfs(data: bytes) -> Iterator[bytes]:
+    """Give each EVF file in a set of games. If the set is cut, the error follows the whole ones."""
+    if _number(data, 0) != 0:
+        raise ValueError(f"EVFS version {data[0]} is not supported, only 0")
+    checksum_size, start = _number(data, 1, 2), 3
+    if start == len(data):
+        raise ValueError("this set holds no games")
+    for count in itertools.count(1):
+        if count > MAX_EVFS_GAMES:
+            raise ValueError(f"too large: the limit for a set is {MAX_EVFS_GAMES:,} games")
+        start = _after_string(data, start)
+        size = _number(data, start, 4)
+        yield _take(data, start + 4, size)
+        start += 4 + size + checksum_size
+        if start >= len(data):
+            return
 
 
 def read_npy(data: bytes) -> Boards:
@@ -159,6 +187,10 @@ def _take(data: bytes, start: int, size: int) -> bytes:
     if len(data) < start + size:
         raise ValueError(f"truncated: the board needs {start + size} bytes, but has {len(data)}")
     return data[start : start + size]
+
+
+def _after_string(data: bytes, start: int) -> int:
+    return data.find(b"\0", start) + 1 or len(data)
 
 
 def _number(data: bytes, start: int, size: int = 1) -> int:

@@ -49,8 +49,13 @@ def stated_boards(text: str, symbols: Symbols) -> list[Boards] | None:
         return [_mines(_values(lines[1:], level, _MINE_SYMBOLS), level)]
     if lines[1:] and KATA_HEADER.fullmatch(lines[0][1]) and re.fullmatch(r"[*.]+", lines[1][1]):
         return _kata(lines, symbols)
-    marker = RAWVF_BOARD.search(text) if RAWVF_FIELD.search(text) else None
+    marker = rawvf_marker(text)
     return [_read_rawvf(text, marker)] if marker else None
+
+
+def rawvf_marker(text: str) -> re.Match[str] | None:
+    """Find the line that ends the header of a RAWVF text; None if the text is not one."""
+    return RAWVF_BOARD.search(text) if RAWVF_FIELD.search(text) else None
 
 
 def stated_position(text: str, symbols: Symbols) -> Position | None:

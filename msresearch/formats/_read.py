@@ -14,14 +14,22 @@ from numpy.lib import format as npy
 from msresearch._boards import Boards
 from msresearch._level import BEGINNER, EXPERT, INTERMEDIATE, RANKED_BEGINNER
 from msresearch.formats._as_view import view_of_array
-from msresearch.formats._binary import READERS, read_array, read_mbf, recognise
+from msresearch.formats._binary import (
+    EVFS_SUFFIX,
+    READERS,
+    read_array,
+    read_evf,
+    read_mbf,
+    recognise,
+    split_evfs,
+)
 from msresearch.formats._claims import MAX_BYTES, BoardList, Position, View, check_limits
 from msresearch.formats._symbols import Symbols, as_symbols
 from msresearch.formats._text import boards_in, position_in
 
 MBF_SUFFIXES = (".mbf", ".abf")
 TEXT_SUFFIXES = (".board", ".csv", ".json", ".jsonl", ".mine", ".ndjson", ".rawvf", ".tsv", ".txt")
-SUFFIXES = frozenset({*READERS, *MBF_SUFFIXES, *TEXT_SUFFIXES})
+SUFFIXES = frozenset({*READERS, EVFS_SUFFIX, *MBF_SUFFIXES, *TEXT_SUFFIXES})
 
 CONTROL = [chr(code) for code in (*range(0x09), *range(0x0E, 0x1A))]  # No text file holds these.
 STANDARD_SHAPES = {level.shape for level in (RANKED_BEGINNER, BEGINNER, INTERMEDIATE, EXPERT)}
@@ -37,8 +45,8 @@ def read_boards(
     Parameters
     ----------
     path
-        The suffixes .avf, .evf, .mvf, .rmv, .mbf, .abf and .npy name their formats. Any other
-        file is told from its content, as by `parse_board`.
+        The suffixes .avf, .evf, .evfs, .mvf, .rmv, .mbf, .abf and .npy name their formats. Any
+        other file is told from its content, as by `parse_board`.
     symbols
         What some symbols of a text mean, such as {"x": ms.MINE, " ": 0}.
     field
@@ -60,9 +68,9 @@ def read_boards(
     (array([175, 151, 167]), 1)
     """
     try:
-        return parse_boards(_bytes_of(path), symbols, field, Path(path).suffix.lower())
+        return parse_boards(bytes_of(path), symbols, field, Path(path).suffix.lower())
     except ValueError as error:
-        raise ValueError(f"{_name(path)}: {error}") from None
+        raise ValueError(f"{name_of(path)}: {error}") from None
 
 
 def read_board(
@@ -86,7 +94,7 @@ def read_board(
     >>> ms.read_board("board.mbf")
     array([[False,  True]])
     """
-    return _only(read_boards(path, symbols, field), f"{_name(path)}: ")
+    return _only(read_boards(path, symbols, field), f"{name_of(path)}: ")
 
 
 def parse_board(
@@ -130,9 +138,11 @@ def parse_boards(
     if isinstance(data, str):
         return boards_in(data, symbols, field)
     data = bytes(data)
+    if suffix == EVFS_SUFFIX:
+        return BoardList(map(read_evf, split_evfs(data)))
     reader = READERS.get(suffix) or recognise(data)
     if not reader:
-        text = _decoded(data)
+        text = decoded(data)
         if _is_text(text):
             return boards_in(text, symbols, field)
     if suffix in MBF_SUFFIXES:
@@ -209,16 +219,16 @@ def read_position(
 ) -> Position:
     """Read the view in a file, and any mine count that the file states."""
     try:
-        symbols, field, data = as_symbols(symbols), _as_field(field), _bytes_of(path)
+        symbols, field, data = as_symbols(symbols), _as_field(field), bytes_of(path)
         check_limits(len(data), many=True)
         if data.startswith(npy.MAGIC_PREFIX) or Path(path).suffix.lower() == ".npy":
             return Position(view_of_array(read_array(data), symbols))
-        text = _decoded(data)
+        text = decoded(data)
         if not _is_text(text):
             raise ValueError("found no view: this is neither text nor .npy")
         return position_in(text, symbols, field)
     except ValueError as error:
-        raise ValueError(f"{_name(path)}: {error}") from None
+        raise ValueError(f"{name_of(path)}: {error}") from None
 
 
 def _as_field(field: str | None) -> str | None:
@@ -238,7 +248,8 @@ def _only(boards: BoardList, name: str) -> Boards:
     raise ValueError(f"{name}this holds {len(boards):,} boards, not one board; use read_boards")
 
 
-def _bytes_of(path: str | os.PathLike[str]) -> bytes:
+def bytes_of(path: str | os.PathLike[str]) -> bytes:
+    """Read a file that is within the limit of size; for "-", standard input."""
     if path == "-" and not os.path.exists(path):
         return sys.stdin.buffer.read(MAX_BYTES + 1)
     with Path(path).open("rb") as file:
@@ -246,7 +257,7 @@ def _bytes_of(path: str | os.PathLike[str]) -> bytes:
         return file.read(MAX_BYTES + 1)
 
 
-def _name(path: str | os.PathLike[str]) -> str:
+def name_of(path: str | os.PathLike[str]) -> str:
     return "standard input" if path == "-" else os.fspath(path)
 
 
@@ -254,6 +265,6 @@ def _is_text(text: str) -> bool:
     return not any(mark in text for mark in CONTROL)
 
 
-def _decoded(data: bytes) -> str:
+def decoded(data: bytes) -> str:
     # A title in another encoding need not stop the cells from being read.
     return data.decode(json.detect_encoding(data), errors="replace")

@@ -1,33 +1,34 @@
-"""Scoring players' boards."""
+"""Scoring players' boards, and the games that they played on them."""
 
 from __future__ import annotations
 
 import contextlib
-import glob
-import os
 import warnings
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pandas as pd
 
-from msresearch._boards import Boards, Cell, as_boards, as_cell, stacked
+from msresearch._boards import Boards, Cell, as_cell
 from msresearch._level import EXPERT, INTERMEDIATE, RANKED_BEGINNER, Level
 from msresearch._text import Row
-from msresearch.formats._claims import BoardList
-from msresearch.formats._codes import TATHAM
-from msresearch.formats._read import SUFFIXES, parse_boards, read_boards
 from msresearch.formats._symbols import Symbols
 from msresearch.metrics._counts import bbbv, islands, openings
 from msresearch.metrics._zini import count_zini_8way, zini
+from msresearch.replays._game import measures
+from msresearch.replays._luck import luck_of
+from msresearch.replays._read import game_in
 from msresearch.reports._rarity import rarity
+from msresearch.reports._sources import Found, OnError, find_boards
 from msresearch.solver._names import WorkLimitError
 from msresearch.solver.deducing._solvable import solvable
 
 RANKING_MINIMUM = {RANKED_BEGINNER: 2, INTERMEDIATE: 30, EXPERT: 100}
 
-OnError = Callable[[Exception], None]
+_GAME_COUNTS = ["left", "right", "chords", "effective"]
+_GAME_NUMBERS = ["time", "solved_bbbv", "bbbv_per_second", *_GAME_COUNTS, "ioe", "stnb"]
+_LUCK_NUMBERS = ["guesses", "survival", "needless"]
+_GAME_COLUMNS = ["won", *_GAME_NUMBERS, *_LUCK_NUMBERS, "lost_by", "date"]
 
 
 def score(
@@ -37,7 +38,7 @@ def score(
     symbols: Symbols | None = None,
     field: str | None = None,
 ) -> pd.DataFrame:
-    """Measure boards, and say how rare each one's 3BV is, in one row per board.
+    """Measure boards and replays, and say how rare each one's 3BV is, in one row per board.
 
     Parameters
     ----------
@@ -69,6 +70,24 @@ def score(
         Whether the 3BV meets the rankings' minimum; None for a level that is not ranked,
         such as the 9x9 Beginner.
 
+    The other columns are empty unless the file is a replay. If its moves are damaged or missing,
+    a warning names the cause.
+
+    won, time, date
+        As in `read_game`.
+    solved_bbbv, bbbv_per_second, ioe, stnb
+        The 3BV that was cleared, and that per second and per click. STNB is a score of speed
+        that compares the three ranked levels.
+    left, right, chords, effective
+        The clicks of each kind, and those that opened a cell or newly flagged a mine.
+    guesses, needless
+        The clicks, after the first, that opened a cell which was not proved safe; and those of
+        them that were made while another cell was.
+    survival
+        The exact chance of surviving all of those guesses, a fatal one included.
+    lost_by
+        Of a lost game: "mistake" (a sure mine), "needless guess", "forced guess" or "first click".
+
     Examples
     --------
     >>> import msresearch as ms
@@ -82,79 +101,52 @@ def score(
         raise errors[0] if errors else ValueError("there are no boards to score")
     for error in errors:
         warnings.warn(f"not scored: {error}", stacklevel=2)
-    return pd.DataFrame(rows)
+    table = pd.DataFrame(rows, columns=columns_of(rows))
+    numbers = _GAME_NUMBERS + _LUCK_NUMBERS
+    table[numbers] = table[numbers].apply(pd.to_numeric)
+    table["date"] = pd.to_datetime(table["date"])
+    return table
+
+
+def columns_of(rows: Iterable[Row]) -> list[str]:
+    """List the columns of some scores. Those of the game come last."""
+    names = dict.fromkeys(name for row in rows for name in row)
+    return [name for name in names if name not in _GAME_COLUMNS] + _GAME_COLUMNS
 
 
 def score_each(
     source: Any, start: Cell | None, symbols: Symbols | None, field: str | None, on_error: OnError
 ) -> Iterator[tuple[Boards, Cell | None, Row]]:
     """Give each board with its start and its row. Hand what cannot be scored to `on_error`."""
-    for name, boards in _read(source, symbols, field, on_error):
-        started = zip(boards, boards.starts, strict=True)
-        for index, (board, stated) in enumerate(started, boards.offset):
-            try:
-                row = {"file": name, **_score(board, click := stated if start is None else start)}
-                yield board, click, row | ({"board": index} if name and len(boards) > 1 else {})
-            except ValueError as error:
-                on_error(ValueError(f"{name}: {error}") if name else error)
+    for found in find_boards(source, symbols, field, on_error):
+        click = found.start if start is None else start
+        try:
+            row = {"file": found.file, **_score(found.board, click)}
+        except ValueError as error:
+            on_error(ValueError(_naming(found, error)) if found.file else error)
+            continue
+        if found.number is not None:
+            row["board"] = found.number
+        yield found.board, click, row | _score_game(found)
 
 
-def _read(
-    source: Any, symbols: Symbols | None, field: str | None, on_error: OnError
-) -> Iterator[tuple[str, BoardList]]:
+def _score_game(found: Found) -> Row:
+    """Fill those of the game's columns that can be known, and warn of any that cannot."""
+    row: Row = dict.fromkeys(_GAME_COLUMNS)
     try:
-        if isinstance(source, BoardList):
-            yield "", source
-        elif isinstance(source, Iterator) or (
-            isinstance(source, list | tuple) and not _is_grid(source)
-        ):
-            for each in source:
-                yield from _read(each, symbols, field, on_error)
-        elif isinstance(source, str) and _is_pasted(source):
-            yield "", parse_boards(source, symbols, field)
-        elif not isinstance(source, str | os.PathLike):
-            yield "", BoardList(stacked(as_boards(source)))
-        elif (names := _files(os.fspath(source), on_error)) != [os.fspath(source)]:
-            yield from _read(iter(map(Path, names)), symbols, field, on_error)
-        else:
-            yield names[0], read_boards(names[0], symbols, field)
-    except (ValueError, OSError) as error:
-        on_error(error)
+        if game := game_in(found.content, found.suffix, found.board):
+            row |= measures(game)
+            row |= luck_of(game)._asdict()
+    except WorkLimitError as error:
+        warnings.warn(_naming(found, f"its guesses are not counted, as {error}"), stacklevel=4)
+    except ValueError as error:
+        warnings.warn(_naming(found, f"only the board is scored: {error}"), stacklevel=4)
+    return row
 
 
-def _is_pasted(text: str) -> bool:
-    return (
-        "\n" in text or "://" in text or bool(TATHAM.fullmatch(text) and not os.path.exists(text))
-    )
-
-
-def _is_grid(items: Any) -> bool:
-    """Tell a board's own rows from a list of boards or files."""
-    first = items[0] if len(items) else ()
-    if isinstance(first, list | tuple):
-        return bool(items) and not (first and hasattr(first[0], "__len__"))
-    return not isinstance(first, str | os.PathLike) and getattr(first, "ndim", 0) < 2
-
-
-def _files(name: str, on_error: OnError) -> list[str]:
-    if not os.path.lexists(name) and (
-        matches := sorted(glob.glob(name))
-    ):  # Windows leaves * to us.
-        return [file for match in matches for file in _files(match, on_error)]
-    if name == "-" or not os.path.isdir(name):
-        return [name]
-    found = [
-        str(path)
-        for path in sorted(Path(name).rglob("*"))
-        if path.suffix.lower() in SUFFIXES
-        and path.is_file()
-        and not any(part.startswith(".") for part in path.relative_to(name).parts)
-    ]
-    if not found:
-        on_error(
-            ValueError(f"{name}: the folder has no board files ({', '.join(sorted(SUFFIXES))})")
-        )
-    return found
+def _naming(found: Found, message: object) -> str:
+    place = found.file if found.number is None else f"{found.file}, board {found.number}"
+    return f"{place}: {message}" if place else str(message)
 
 
 def _score(board: Boards, start: Cell | None) -> Row:

@@ -8,7 +8,7 @@ from msresearch.store import _files
 from msresearch.store._loading import open_job
 from msresearch.store._parallel import in_parallel
 
-_INDEX = "index.csv"  # A published store's list of its files, which is no result.
+_NO_RESULTS = {"index.csv", "law.csv"}  # Publishing derives these from the results.
 
 
 def verify(folder: Path, n_jobs: int | None = -1) -> Iterator[tuple[bool, str]]:
@@ -18,7 +18,7 @@ def verify(folder: Path, n_jobs: int | None = -1) -> Iterator[tuple[bool, str]]:
         raise ValueError(f"{folder} is not a folder of stored runs")
     names = {path.stem for path in records}
     for path in sorted(folder.glob("*.csv")):
-        if path.name.partition(".")[0] not in names and path.name != _INDEX:
+        if path.name.partition(".")[0] not in names and path.name not in _NO_RESULTS:
             yield False, f"{path} has no record beside it"
     with in_parallel([functools.partial(_verify_file, x) for x in records], n_jobs) as outcomes:
         yield from outcomes

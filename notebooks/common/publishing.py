@@ -169,7 +169,8 @@ def _index(edition: Edition, runs_of_figure: dict[str, list[str]]) -> pd.DataFra
         "figures": runs_of_figure,
         "ids": {id: text.split(";") for id, text in edition.register.data.items()},
     }
-    files = sorted({f"{name}.csv" for name in ms.stored(record.ROOT / "data").name})
+    stored = {f"{name}.csv" for name in ms.stored(record.ROOT / "data").name}
+    files = sorted(stored.union(*users["notebook"].values()))  # A notebook may add a table.
     index = pd.DataFrame({"file": files})
     for column, files_of_user in users.items():
         index[column] = [

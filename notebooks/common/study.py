@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 from IPython.display import Markdown, display
 from matplotlib.figure import Figure
 
@@ -211,6 +212,14 @@ class Study:
         }
         self._entered["rows"][id] = row | {"data": estimate.file, "description": description}
         self._enter_runs([estimate.file])
+
+    def publish_table(self, name: str, table: pd.DataFrame) -> None:
+        """Write a table that the package reads to data/NAME.csv, when the notebook is published."""
+        _check_name(name, ())
+        if self._draft:
+            text = table.to_csv(index=False, lineterminator="\n")
+            record.write(self._draft / "data" / f"{name}.csv", text)
+            self._enter_runs([f"{name}.csv"])
 
     def list_ids(self) -> None:
         """Show the ids that this notebook registers."""

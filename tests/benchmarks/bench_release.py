@@ -31,7 +31,7 @@ SAMPLES = [
     (DEDUCTION, 32, "", 0.95),
 ]
 SPARSE_SAMPLES = [
-    (f"{side}x{side}/{round(density * side**2)}{placement}", 2**27 // side**2, metric, 2)
+    (f"{side}x{side}/{round(density * side**2)}{placement}", 2**28 // side**2, metric, 2)
     for side in (256, 1024)
     for density in (0.05, 0.0958, 0.11)
     for placement in ("", " placement=Independent()")

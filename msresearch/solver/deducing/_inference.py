@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from msresearch._boards import COVERED, Boards
+from msresearch._boards import COVERED, Boards, Cell
 from msresearch._checks import as_choice, as_int
 from msresearch._kernels.jit import filling_kernel
 from msresearch._kernels.random import STATE_WORDS
@@ -56,7 +56,7 @@ def probabilities(view: ArrayLike, mines: int) -> NDArray[np.float64]:
     """
     position, outcome = _solve(as_view(view), mines, _weigh, PAIR)
     _require(outcome, mines)
-    return grid_of(position, "odds") + (grid_of(position, "state") == FLAGGED)
+    return _risks_in(position)
 
 
 def deduce(view: ArrayLike, mines: int, *, logic: str = "full") -> tuple[Boards, Boards]:
@@ -163,6 +163,23 @@ def complete(
     position, outcome = _solve(seen, mines, draw, PAIR)
     _require(outcome, mines, " and leaves the safe cells free" if spared.any() else "")
     return grid_of(position, "state") == FLAGGED
+
+
+def risks_given_safe(view: View, mines: int, safe: list[Cell]) -> tuple[NDArray[np.float64], int]:
+    """Give `probabilities` among the boards on which some cells are safe, and the steps taken."""
+    spared = as_mask(safe, view.shape, "safe")
+
+    def weigh(position: Position, graph: Graph, logic: int) -> int:
+        settle_safe(position, spared)
+        return _weigh(position, graph, logic)
+
+    position, outcome = _solve(view, mines, weigh, PAIR)
+    _require(outcome, mines)
+    return _risks_in(position), int(position.status["work"])
+
+
+def _risks_in(position: Position) -> NDArray[np.float64]:
+    return grid_of(position, "odds") + (grid_of(position, "state") == FLAGGED)
 
 
 def _solve(view: View, mines: int, step: Callable[..., int], logic: int) -> tuple[Position, int]:

@@ -1,0 +1,138 @@
+"""A played game, and the measures that players quote."""
+
+from __future__ import annotations
+
+import datetime
+import functools
+import math
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from msresearch._boards import Boards
+from msresearch._level import EXPERT, INTERMEDIATE, RANKED_BEGINNER, Level
+from msresearch._text import Row
+from msresearch.metrics._counts import bbbv, clues
+from msresearch.replays._events import Action, Recording
+from msresearch.replays._field import Field
+from msresearch.replays._mouse import Click, Mouse
+
+MAX_CELLS = 256 * 256  # The most that a binary replay can hold.
+
+_STNB_FACTORS = {RANKED_BEGINNER: 36, INTERMEDIATE: 162, EXPERT: 435}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Game:
+    """A played game, as `read_game` gives it. `score` measures it.
+
+    Attributes
+    ----------
+    board
+        A bool array (rows, cols), true on mines.
+    won, lost
+        Both are false if the game was left unfinished.
+    time
+        Seconds from the click that opened the first cell to the one that ended the game, or for an
+        unfinished game to the last movement of the mouse.
+    date
+        When it was played, or None. It is the player's local time, but UTC from RMV and EVF files.
+    """
+
+    board: Boards
+    won: bool
+    lost: bool
+    time: float
+    date: datetime.datetime | None
+    _clicks: list[Click]
+    _start: int
+
+    @functools.cached_property
+    def clicks(self) -> pd.DataFrame:
+        """One row per click: time, row, col, kind ("left", "right" or "chord"), and effective.
+
+        A click before the start has a time of 0 or less, and one off the board has a row or a
+        column outside it.
+        """
+        rows = [
+            ((click.time - self._start) / 1000, *click.cell, click.kind, click.is_effective)
+            for click in self._clicks
+        ]
+        return pd.DataFrame(rows, columns=["time", "row", "col", "kind", "effective"])
+
+    @property
+    def level(self) -> Level:
+        """The size of the board, and its number of mines."""
+        rows, cols = self.board.shape
+        return Level(rows=rows, cols=cols, mines=int(self.board.sum()))
+
+    def __repr__(self) -> str:
+        outcome = "won" if self.won else "lost" if self.lost else "unfinished"
+        return f"Game({self.level}, {outcome}, {self.time:.10g} s, {len(self._clicks)} clicks)"
+
+
+def replay(board: Boards, recording: Recording) -> Game:
+    """Play a recording's events on its board, until the game or the events end."""
+    if board.size > MAX_CELLS:
+        raise ValueError(f"its board is too large: the limit for a game is {MAX_CELLS:,} cells")
+    events, state = recording.events, Field(board)
+    mouse, start = Mouse(state, recording.has_marks), None
+    for event in events[events[:, 1] != Action.MOVE]:
+        time, action, row, col = event.tolist()
+        mouse.handle(time, action, (row, col))
+        if start is None and state.has_started:
+            start = time
+        if state.is_won or state.is_lost:
+            break
+    if start is None:
+        raise ValueError("it has no move that opens a cell")
+
+    is_over = state.is_won or state.is_lost
+    duration = max((time if is_over else int(events[-1, 0])) - start, 0)
+    if recording.won is not None and recording.won != state.is_won:
+        stated = "won" if recording.won else "lost"
+        raise ValueError(f"it says that the game was {stated}, but its moves do not end so")
+    if not is_over and duration < recording.least_time:
+        raise ValueError("it is truncated: its moves stop before its game does")
+    return Game(
+        board, state.is_won, state.is_lost, duration / 1000, recording.date, mouse.clicks, start
+    )
+
+
+def measures(game: Game) -> Row:
+    """Give the columns of `score` that need no solver. A rate is None for a game of no length."""
+    total = int(bbbv(game.board))
+    solved = total if game.won else _solved_bbbv(game)
+    kinds = Counter(click.kind for click in game._clicks)
+    stnb = None
+    if game.time and (factor := _STNB_FACTORS.get(game.level)):
+        stnb = factor * solved / game.time**1.7 * math.sqrt(solved / total)
+    return {
+        "won": game.won,
+        "time": game.time,
+        "solved_bbbv": solved,
+        "bbbv_per_second": solved / game.time if game.time else None,
+        "left": kinds["left"],
+        "right": kinds["right"],
+        "chords": kinds["chord"],
+        "effective": sum(click.is_effective for click in game._clicks),
+        "ioe": solved / len(game._clicks),
+        "stnb": stnb,
+        "date": game.date,
+    }
+
+
+def _solved_bbbv(game: Game) -> int:
+    """Count the openings whose zeros are all open, and the open cells that no opening reveals."""
+    is_open = np.zeros_like(game.board)
+    for click in game._clicks:
+        for cell in click.opening.shown:
+            is_open[cell] = True
+    zeros, block = clues(game.board) == 0, np.ones((3, 3), bool)
+    labels, openings = scipy.ndimage.label(zeros, block)
+    unfinished = np.unique(labels[zeros & ~is_open])
+    isolated = is_open & ~scipy.ndimage.binary_dilation(zeros, block)
+    return int(openings - len(unfinished) + isolated.sum())

@@ -1,0 +1,89 @@
+"""From a file to the decoder of its moves."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from msresearch._boards import Boards
+from msresearch.formats import _binary
+from msresearch.formats._read import bytes_of, decoded, name_of, parse_boards
+from msresearch.replays._avf import decode_avf
+from msresearch.replays._events import Recording
+from msresearch.replays._evf import decode_evf
+from msresearch.replays._game import Game, replay
+from msresearch.replays._mvf import decode_mvf
+from msresearch.replays._rawvf import decode_rawvf
+from msresearch.replays._rmv import decode_rmv
+
+# For each reader of a board, the decoder of the moves that follow that board.
+_DECODERS: dict[object, Callable[[bytes, Boards], Recording]] = {
+    _binary.read_avf: decode_avf,
+    _binary.read_evf: decode_evf,
+    _binary.read_mvf: decode_mvf,
+    _binary.read_rmv: decode_rmv,
+}
+
+
+def read_game(path: str | os.PathLike[str]) -> Game:
+    r"""Read the board, the clicks and the time of a replay. The player's name is never read.
+
+    A file whose moves are damaged or missing raises a ValueError that names the cause;
+    `read_board` may still give its board.
+
+    Parameters
+    ----------
+    path
+        An AVF, RMV, MVF, EVF or RAWVF file, with up to a million events. An EVFS file must hold
+        one game; `score` takes those of several.
+
+    Returns
+    -------
+    Game
+        It has `board`, `won`, `lost`, `time`, `date` and `clicks`.
+
+    Examples
+    --------
+    >>> import pathlib, msresearch as ms
+    >>> header = "Width: 3\nHeight: 1\nMines: 1\nBoard:\n0*0\n"
+    >>> moves = "0.0 lc (8 8)\n0.0 lr (8 8)\n1.4 lc (40 8)\n1.5 lr (40 8)\n"
+    >>> _ = pathlib.Path("game.rawvf").write_text(header + moves)
+    >>> ms.read_game("game.rawvf")
+    Game(3x1/1, won, 1.5 s, 2 clicks)
+    """
+    try:
+        data, suffix = bytes_of(path), Path(path).suffix.lower()
+        if suffix == _binary.EVFS_SUFFIX:
+            data, suffix = _only_game(data), ".evf"
+        game = game_in(data, suffix, parse_boards(data, suffix=suffix)[0])
+        if game is None:
+            raise ValueError("this is no replay: it has a board, but no moves; see read_board")
+    except ValueError as error:
+        raise ValueError(f"{name_of(path)}: {error}") from None
+    return game
+
+
+def game_in(data: bytes | str, suffix: str, board: Boards) -> Game | None:
+    """Read the game in a file whose board has been read. Give None if it is no kind of replay."""
+    try:
+        recording = _recording_in(data, suffix, board)
+        return replay(board, recording) if recording else None
+    except ValueError as error:
+        raise ValueError(f"the game cannot be read, since {error}") from None
+
+
+def _recording_in(data: bytes | str, suffix: str, board: Boards) -> Recording | None:
+    if isinstance(data, bytes):
+        if reader := _binary.READERS.get(suffix) or _binary.recognise(data):
+            return _DECODERS[reader](data, board) if reader in _DECODERS else None
+        data = decoded(data)
+    return decode_rawvf(data)
+
+
+def _only_game(data: bytes) -> bytes:
+    games = _binary.split_evfs(data)
+    first = next(games)
+    if next(games, None) is not None:
+        raise ValueError("this holds several games, not one; use score")
+    return first
