@@ -253,8 +253,9 @@ def bytes_of(path: str | os.PathLike[str]) -> bytes:
     if path == "-" and not os.path.exists(path):
         return sys.stdin.buffer.read(MAX_BYTES + 1)
     with Path(path).open("rb") as file:
-        check_limits(os.fstat(file.fileno()).st_size, many=True)
-        return file.read(MAX_BYTES + 1)
+        size = os.fstat(file.fileno()).st_size
+        check_limits(size, many=True)
+        return file.read() if size and file.seekable() else file.read(MAX_BYTES + 1)  # A pipe.
 
 
 def name_of(path: str | os.PathLike[str]) -> str:

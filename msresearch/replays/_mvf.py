@@ -121,7 +121,7 @@ def _decode_old(data: bytes, block_size: int) -> Recording:
     return Recording(
         _changes(time[kept], buttons, records["x"][kept], records["y"][kept]),
         has_marks=data[block_size] != 0,
-        least_time=0 if is_whole else math.inf,
+        least_time=1 if is_whole else math.inf,  # Zeros in a record can pass for a final time of 0.
     )
 
 

@@ -38,7 +38,7 @@ _MOUSE_LINE = re.compile(
 )
 _CUT_LINE = re.compile(r"(?:-|-?\d++[.,]?\d*+[ \t]*+[a-z]?)", re.IGNORECASE)
 _FIELD = re.compile(r"^ *+(squaresize|marks|questionmarks|timestamp|time) *+:(.*)", re.I | re.M)
-_TIMER_LEAD = 1100  # Milliseconds. A program's timer may start at 1, and be rounded.
+_ROUNDING = 10  # Milliseconds, by which a stated time may exceed that of the events.
 
 
 def decode_rawvf(text: str) -> Recording | None:
@@ -60,7 +60,7 @@ def decode_rawvf(text: str) -> Recording | None:
         event_table(events, int(cell_pixels)),
         has_marks=header.get("marks", header.get("questionmarks", "")).lower() == "on",
         date=_date(header.get("timestamp", "")),
-        least_time=_milliseconds(stated_time[0]) - _TIMER_LEAD if stated_time else 0,
+        least_time=_milliseconds(stated_time[0]) - _ROUNDING if stated_time else 0,
     )
 
 
