@@ -52,7 +52,7 @@ def predict(
     >>> import msresearch as ms
     >>> law = ms.predict("24x20/90")
     >>> print(f"{law.mean():.1f} ± {law.std():.1f}", law.quantile([0.025, 0.975]))
-    @@
+    154.7 ± 18.5 [120, 192]
     """
     level = as_uniform_level(level, "predict")
     metric = as_choice(metric, "metric", ("bbbv", "openings"))

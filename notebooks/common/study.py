@@ -141,7 +141,7 @@ class Study:
         *,
         finding: str = "",
         caption: str = "",
-        runs: Iterable[Any] = (),
+        runs: Iterable[Any] | None = None,
         main: bool = False,
     ) -> None:
         """Finish a figure, and show it.
@@ -155,14 +155,14 @@ class Study:
             a title must be true of any run: neutral, or computed from the results.
         caption, runs
             What a reader must know to read it; and the runs, sweeps or points that it shows, whose
-            sizes and seeds are added to the caption.
+            sizes and seeds are added to the caption. An empty list says that it shows none.
         main
             Whether to show it at the top of the notebook too.
         """
         _check_name(name, self._entered["figures"] if self._draft else ())
-        sources = tracing.sources_of(runs)
+        sources = tracing.sources_of(runs or ())
         numbers = tracing.numbers_of(fig, tracing.files_of(each.file for each in sources))
-        if len(numbers) and not sources and self._entered["runs"] and not any(numbers.data):
+        if len(numbers) and runs is None and self._entered["runs"] and not any(numbers.data):
             warnings.warn(f"figure {name} names no stored run: give `show` its runs=", stacklevel=2)
         headline = finding if finding and self.is_published else title
         sentences = [" ".join(caption.split())]
