@@ -8,7 +8,18 @@ import subprocess
 import sys
 import time
 
-SUITES = ("release", "bbbv", "openings", "scaling", "solver", "generation", "zini", "footprint")
+SUITES = (
+    "release",
+    "bbbv",
+    "openings",
+    "scaling",
+    "solver",
+    "generation",
+    "zini",
+    "law",
+    "games",
+    "footprint",
+)
 
 
 def fresh_process(code):
