@@ -47,6 +47,18 @@ def test_the_mean_of_openings_holds_at_the_phase_transition():
     assert ms.predict("400x300/11491", "openings").mean().value == pytest.approx(seen.value, 0.01)
 
 
+def test_the_shares_of_a_huge_sparse_board_allow_for_the_error_of_its_mean():
+    law = ms.predict("4000x4000/10%")
+    share = law.probability(high=law.median())
+    assert "ms.sample" in share.caveat
+    assert share.high > law.probability(high=law.median() + law.mean().error).value
+
+
+def test_the_shares_of_a_few_openings_are_called_rough():
+    assert "ms.sample" in ms.predict("9x9/9", "openings").probability(high=2).caveat
+    assert not ms.predict("9x9/9").probability(high=13).caveat
+
+
 def test_a_board_may_lie_either_way():
     assert str(ms.predict("40x12/80").std()) == str(ms.predict("12x40/80").std())
 

@@ -19,6 +19,8 @@ from msresearch.results._source import Source
 
 _FAR = 0.001  # A tail that holds less than this share of boards is beyond the law.
 _REACH = 8  # Standard deviations from the mean, which is far beyond that.
+_STEEPEST = 0.4  # The most that a cumulative share rises, per standard deviation.
+_ROUGH = 0.02  # Shares with a wider margin than this carry a caveat.
 _LEAST_SKEWNESS = 1e-4  # The curve's formula divides by it.
 
 
@@ -64,7 +66,9 @@ class Prediction(Shares):
         super().__init__(name, source)
         self.regime = regime
         self._mean, self._std, self._skewness = mean, std, skewness
-        self._share_margin, self.has_shares = share_margin, has_shares
+        self.has_shares = has_shares
+        # An error in the mean shifts the whole curve. Only on huge boards is that a large part.
+        self._share_margin = share_margin + _STEEPEST * mean.margin / std.value
 
     def mean(self) -> Estimate:
         """Give the mean, which is exact but for the fitted number of holes.
@@ -96,13 +100,18 @@ class Prediction(Shares):
         -------
         Estimate
             In a tail of under one board in 1,000, it carries a caveat, and its interval starts at
-            0. On a small, dense board, the shares of 3BV are refused.
+            0. It has a caveat too on a level where it may be off by over 0.02. On a small, dense
+            board, the shares of 3BV are refused.
         """
         least, most = as_bounds(low, high)
         below = least if math.isinf(least) else math.ceil(least) - 1
         share = self._probability(least, most, *self._share_between(below, most))
         if self._cumulative(most) < _FAR or self._cumulative(below) > 1 - _FAR:
             return dataclasses.replace(share, caveat=f"too far out for the law: {self._advice()}")
+        if self._share_margin > _ROUGH:
+            return dataclasses.replace(
+                share, caveat="the law is rough on this level: use ms.sample"
+            )
         return share
 
     def to_frame(self) -> pd.DataFrame:
