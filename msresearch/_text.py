@@ -22,13 +22,16 @@ def rounded(value: float, low: float, high: float, like: float = 0) -> tuple[str
     ('173.5731', '173.5719', '173.5743')
     >>> rounded(2.6123e-7, 2.31e-7, 2.95e-7)
     ('2.61e-07', '2.31e-07', '2.95e-07')
+    >>> rounded(6e-9, 0, 0.00135)
+    ('0.00000', '0.00000', '0.00135')
     """
     numbers, margin = (value, low, high), (high - low) / 2
     if not 0 < margin < math.inf or math.isnan(value):
         texts = [f"{number:.10g}" for number in numbers]
     else:
         places = 1 - math.floor(math.log10(margin))
-        power = math.floor(math.log10(abs(like) or abs(value) or max(abs(low), abs(high))))
+        size = abs(like) or abs(value) or max(abs(low), abs(high))
+        power = math.floor(math.log10(max(size, margin)))  # A value may be lost in its margin.
         if power < -4:
             digits = max(places + power, 0)
             texts = [f"{number / 10**power:.{digits}f}e{power:03d}" for number in numbers]

@@ -38,7 +38,9 @@ def test_a_fit_of_many_runs_says_what_was_dealt_and_names_its_notebook():
     id = "lattice.deduction.pair.density"
     sentence, recompute = ms.cite(id).split("\n")
     assert recompute == f"To recompute: run notebooks/{ms.statistics().notebook[id]}"
-    assert sentence.count("; and ") == 1 and sentence.count(" at densities ") == 2
+    crossing, survival = sentence.split("; and ")
+    assert " at densities " in crossing and "2049x2049" not in crossing
+    assert survival.startswith("2049x2049/") and "patch=1)" in survival
     assert len(sentence) < 600
 
 

@@ -41,7 +41,8 @@ def test_score_prints_the_counts_and_what_the_percentile_rests_on(run):
 
 def test_json_is_a_list_of_what_python_gives(run):
     scores = json.loads(run("score", "large.mbf", "--json")[1])
-    assert scores == ms.score("large.mbf").to_dict("records")
+    table = ms.score("large.mbf").astype(object)
+    assert scores == table.where(table.notna(), None).to_dict("records")
     assert (scores[0]["file"], scores[0]["rows"], scores[0]["bbbv"]) == ("large.mbf", 16, 187)
 
 

@@ -11,7 +11,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.collections import LineCollection, PolyCollection, QuadMesh
+from matplotlib.collections import LineCollection, PathCollection, PolyCollection, QuadMesh
 from matplotlib.container import BarContainer
 from matplotlib.text import Text
 from notebook_tools import ROOT
@@ -63,6 +63,8 @@ def heights_drawn(ax):
     for each in ax.collections:
         if isinstance(each, QuadMesh):
             values.append(np.ma.compressed(each.get_array()))
+        elif isinstance(each, PathCollection):
+            values.append(np.asarray(each.get_offsets())[:, 1])
         elif isinstance(each, LineCollection | PolyCollection):
             ends += [path.vertices[:, 0 if is_level else 1] for path in each.get_paths()]
     values, ends = (np.concatenate([[], *parts]).astype(float) for parts in (values, ends))

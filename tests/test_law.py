@@ -59,6 +59,12 @@ def test_the_shares_of_a_few_openings_are_called_rough():
     assert not ms.predict("9x9/9").probability(high=13).caveat
 
 
+def test_the_ends_of_the_range_of_densities_are_covered():
+    for level in "32x32/9%", "9x9/9%", "8x8/35%", "9x10/35%":
+        seen = ms.sample(level, 400_000, seed=99)["bbbv"]
+        assert ms.predict(level).std().value == pytest.approx(seen.std().value, rel=0.006)
+
+
 def test_a_board_may_lie_either_way():
     assert str(ms.predict("40x12/80").std()) == str(ms.predict("12x40/80").std())
 

@@ -124,7 +124,10 @@ def test_a_failure_leaves_the_record_as_it_was(with_template, line, cause):
 @pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
 def test_ctrl_c_ends_publishing_with_a_word_and_keeps_the_checkpoint(with_template):
     edit(with_template, NEW, 2, lambda source: source.replace("200_000", "10**12"))
+    # A job in the background ignores Ctrl-C, and would hand that on to its children.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     before, process = record_in(with_template), start(with_template, NEW, "--publish")
+    signal.signal(signal.SIGINT, handler)
     while process.poll() is None and not any(with_template.rglob("*.partial")):
         time.sleep(0.2)
     process.send_signal(signal.SIGINT)

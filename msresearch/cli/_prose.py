@@ -82,7 +82,7 @@ def _game_lines(row: Row) -> list[str]:
         lines.append("no guesses: every click after the first was proved safe")
     elif row["guesses"] is not None:
         guesses = _counted(row["guesses"], "guess", "guesses")
-        lines.append(f"{guesses}, {row['needless']} needless (a safe cell could be proved)")
+        lines.append(f"{guesses}, {row['needless']} needless (made while a cell was proved safe)")
         lines.append(f"survival {100 * row['survival']:.3g}% (the chance of surviving every guess)")
     if row["lost_by"]:
         lines.append(_LOST_BY[row["lost_by"]])

@@ -17,8 +17,8 @@ _SHORTEST_SIDE = 8
 _LOWEST_DENSITY, _HIGHEST_DENSITY = 0.09, 0.35
 _SMALL_CELLS, _SPARSE_DENSITY = 400, 0.105  # Below these, the law has wider margins.
 
-# Above this density, and below this many openings, boards often have none. 3BV then piles up at
-# the number of safe cells, and no smooth curve follows it.
+# Above this density, and below this many openings, some boards may have none. 3BV then piles up
+# at the number of safe cells, and no smooth curve follows it.
 _CROWDED_DENSITY, _FEW_OPENINGS = 0.215, 7
 
 _OWN_FIT = NoCode("it rests on a table of coefficients that was given to it")
@@ -85,9 +85,10 @@ def predict(
 
 
 def _check_covered(level: Level) -> None:
+    rounding = 0.5 / level.cells  # "32x32/9%" takes the nearest whole number of mines.
     if min(level.shape) < _SHORTEST_SIDE:
         cause = f"sides of at least {_SHORTEST_SIDE}"
-    elif not _LOWEST_DENSITY <= level.density <= _HIGHEST_DENSITY:
+    elif not _LOWEST_DENSITY - rounding <= level.density <= _HIGHEST_DENSITY + rounding:
         cause = f"densities from {_LOWEST_DENSITY:.0%} to {_HIGHEST_DENSITY:.0%}"
     else:
         return

@@ -134,7 +134,7 @@ class Prediction(Shares):
         """Give the share of boards that do not exceed a value."""
         if not self.has_shares:
             raise ValueError(
-                f"boards of {self.ensemble} are so small and dense that many have no opening, and "
+                f"boards of {self.ensemble} are so small and dense, with so few openings, that "
                 f"the law gives only their mean, spread and skewness; {self._advice()}"
             )
         if value < 0 or value == math.inf:

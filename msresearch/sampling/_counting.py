@@ -102,6 +102,13 @@ def _sum_tally(values: Values, may_be_undecided: bool) -> Sums:
     return Sums(np.array([sums, squares], exact), len(values) - len(decided))
 
 
+def _joined(first: Extremes, second: Extremes) -> Extremes:
+    """Keep the lower low and the higher high; of equal ones, the earlier board."""
+    low = min(first, second, key=lambda each: (each.lowest, each.lowest_index))
+    high = max(first, second, key=lambda each: (each.highest, -each.highest_index))
+    return Extremes(low.lowest, low.lowest_index, high.highest, high.highest_index)
+
+
 def merge(parts: Sequence[PartialCounts]) -> PartialCounts:
     """Add the parts of ranges that do not overlap."""
     parts = [counts for counts in parts if counts.n]
@@ -112,9 +119,7 @@ def merge(parts: Sequence[PartialCounts]) -> PartialCounts:
         if _layout(counts) != _layout(parts[0]):
             raise ValueError("a metric returned a different number of values for different boards")
         for name, new in counts.extremes.items():
-            old = total.extremes.get(name, new)
-            highest = max(old[2:], new[2:], key=lambda record: (record[0], -record[1]))
-            total.extremes[name] = Extremes(*min(old[:2], new[:2]), *highest)
+            total.extremes[name] = _joined(total.extremes.get(name, new), new)
         for first, hashed in counts.blocks.items():
             total.blocks[first] = (total.blocks.get(first, 0) + hashed) % 2**64
     for names in parts[0].tables:

@@ -53,6 +53,8 @@ def one_in(share: ms.Estimate | None) -> str:
     """Write a share as "one in 3 million", to two digits. If none was seen, give a bound."""
     if share is None:
         return UNKNOWN
+    if share.high == 0:
+        return "impossible"
     if share.value == 0:
         return f"fewer than one in {_two_digits(1 / share.high)}"
     return f"one in {_two_digits(1 / share.value)}"
