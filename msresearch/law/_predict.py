@@ -85,10 +85,12 @@ def predict(
 
 
 def _check_covered(level: Level) -> None:
-    rounding = 0.5 / level.cells  # "32x32/9%" takes the nearest whole number of mines.
+    def mines_at(density: float) -> int:
+        return Level(rows=level.rows, cols=level.cols, density=density).mines
+
     if min(level.shape) < _SHORTEST_SIDE:
         cause = f"sides of at least {_SHORTEST_SIDE}"
-    elif not _LOWEST_DENSITY - rounding <= level.density <= _HIGHEST_DENSITY + rounding:
+    elif not mines_at(_LOWEST_DENSITY) <= level.mines <= mines_at(_HIGHEST_DENSITY):
         cause = f"densities from {_LOWEST_DENSITY:.0%} to {_HIGHEST_DENSITY:.0%}"
     else:
         return
