@@ -63,7 +63,7 @@ def heights_drawn(ax):
     for each in ax.collections:
         if isinstance(each, QuadMesh):
             values.append(np.ma.compressed(each.get_array()))
-        elif isinstance(each, PathCollection):
+        elif isinstance(each, PathCollection) and ax.get_ylabel():  # Not the rings on a board.
             values.append(np.asarray(each.get_offsets())[:, 1])
         elif isinstance(each, LineCollection | PolyCollection):
             ends += [path.vertices[:, 0 if is_level else 1] for path in each.get_paths()]
