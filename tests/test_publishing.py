@@ -148,7 +148,8 @@ def test_publishing_again_gives_the_same_record(clone):
     for path in NOTEBOOKS:
         assert markdown_of(clone / "notebooks" / path.name) == markdown_of(path)
     for name in ours:
-        is_fitted = name.startswith(("figures/", "data/statistics"))  # The last digits may differ.
+        # The last digits of a fit may differ on another processor.
+        is_fitted = name.startswith(("figures/", "data/statistics", "data/law"))
         if is_fitted and name.endswith(".csv"):
             floor = 1e-7 if name.startswith("figures/") else 0  # A figure has differences near 0.
             tables = (pd.read_csv(io.BytesIO(each[name])) for each in (ours, again))
