@@ -117,14 +117,19 @@ def _used_by(function: FunctionType) -> Iterator[Any]:
     for at, step in enumerate(steps):
         if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in function.__globals__:
             yield function.__globals__[step.argval]
-        elif step.opname in ("IMPORT_NAME", "IMPORT_FROM"):
-            if step.opname == "IMPORT_NAME":
-                dots = steps[at - 2].argval
-                name = module = "." * (dots if isinstance(dots, int) else 0) + step.argval
-            else:
-                name = f"{module.removesuffix('.')}.{step.argval}"
-            with contextlib.suppress(ImportError):  # Optional, or a name that is no module.
-                yield importlib.import_module(name, package)
+        elif step.opname == "IMPORT_NAME":
+            dots = steps[at - 2].argval  # Of a relative import. They are loaded two steps earlier.
+            prefix = "." * dots if isinstance(dots, int) else ""
+            module = prefix + step.argval
+            yield from _imported(module, package)
+        elif step.opname == "IMPORT_FROM":
+            yield from _imported(f"{module.removesuffix('.')}.{step.argval}", package)
+
+
+def _imported(name: str, package: str | None) -> Iterator[Any]:
+    """Give the module of this name, unless it is optional and absent, or the name is no module."""
+    with contextlib.suppress(ImportError):
+        yield importlib.import_module(name, package)
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
