@@ -5,6 +5,7 @@ It writes tests/releases/VERSION, which is never edited afterwards.
 """
 
 import contextlib
+import functools
 import hashlib
 import inspect
 import io
@@ -123,6 +124,7 @@ def attributes():
     return {type(each).__name__: [x for x in dir(each) if x[0] != "_"] for each in made}
 
 
+@functools.cache
 def golden():
     """Digest what seeds give: boards, completed views and games."""
     values = {each: digest(ms.generate(each, 20, seed=7, offset=3)) for each in ENSEMBLES}
@@ -130,7 +132,7 @@ def golden():
     values["complete"] = digest([ms.complete(view, 8, seed=seed) for seed in range(20)])
     values["complete, safe"] = digest(ms.complete(view, 8, seed=1, safe=[(0, 7), (3, 3)]))
     boards = ms.generate("expert first_click=safe", 300, seed=8)
-    for strategy, seed in ("safest", 0), ("safest", 9), ("best", 0):
+    for strategy, seed in ("safest", 0), ("safest", 9), ("best", 0), ("search", 0), ("deep", 0):
         games = ms.play(boards, (0, 0), strategy=strategy, seed=seed)
         values |= {f"play {strategy} {seed} {name}": digest(games[name]) for name in games}
     return values

@@ -5,11 +5,12 @@ import naive
 import naive_solver
 import numpy as np
 import pytest
+from all_layouts import every_board, perfect_from_a_corner
 
 import msresearch as ms
 from msresearch.cli import main
 from msresearch.solver._names import ABLATIONS
-from msresearch.solver.playing import _advice, _ceiling
+from msresearch.solver.playing import _advice
 
 GOLF = "?????/?1???/?3???/?????"
 
@@ -17,18 +18,6 @@ GOLF = "?????/?1???/?3???/?????"
 def covered(level):
     level = ms.Ensemble(level).level
     return np.full(level.shape, ms.COVERED), level.mines
-
-
-def every_board(rows, cols, mines):
-    """All the layouts with a safe corner."""
-    return np.array([board for board in naive.layouts(rows, cols, mines) if not board[0, 0]])
-
-
-def perfect_from_a_corner(boards):
-    views = [ms.reveal(board, (0, 0)) for board in boards]
-    views, counts = np.unique(views, axis=0, return_counts=True)
-    chances = [ms.advise(view, boards[0].sum()).win for view in views]
-    return sum(chance * int(n) for chance, n in zip(chances, counts, strict=True)) / len(boards)
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -96,18 +85,22 @@ def test_the_command_advises_in_words_json_and_a_picture(tmp_path, capsys, monke
     assert main(["advise", "view.txt", "--mines", "1"]) == 1
 
 
+@pytest.mark.parametrize("strategy", ["search", "deep"])
 @pytest.mark.parametrize("level", [(3, 4, 3), (4, 4, 3), (2, 7, 4)])
-def test_search_plays_a_small_board_perfectly(level):
+def test_a_small_board_is_played_perfectly(level, strategy):
     boards = every_board(*level)
-    won = ms.play(boards, (0, 0), strategy="search").won
+    won = ms.play(boards, (0, 0), strategy=strategy).won
     assert Fraction(int(won.sum()), len(won)) == perfect_from_a_corner(boards)
 
 
-def test_search_sees_only_the_view():
+@pytest.mark.parametrize("strategy", ["best", "search", "deep"])
+def test_a_strategy_sees_only_the_view(strategy):
     """Advice has no board to peek at, and a player who follows it has the same fate."""
     boards = ms.generate(ms.Ensemble("30x16/99", first_click="safe"), 40, seed=3)
-    follower = ms.play(boards, (0, 0), strategy=_advice.guess_of_search)
-    games = ms.play(boards, (0, 0), strategy="search")
+    follower = ms.play(
+        boards, (0, 0), strategy=lambda view, mines, _: _advice.guess_of(strategy, view, mines)
+    )
+    games = ms.play(boards, (0, 0), strategy=strategy)
     assert follower[["won", "guesses"]].equals(games[["won", "guesses"]])
 
 
@@ -117,16 +110,6 @@ def test_search_beats_safest_and_each_of_its_ideas_changes_games():
     gains = won.rsub(won["won:search"], axis=0)
     assert gains["won:safest"].mean() > 3 * gains["won:safest"].sem()
     assert gains.iloc[:, 1:].any().all()
-
-
-@pytest.mark.parametrize("layouts", [3, 20, 1000])
-@pytest.mark.parametrize("level", [(3, 4, 3), (2, 6, 3)])
-def test_the_ceiling_is_never_below_perfect_play(level, layouts, monkeypatch):
-    monkeypatch.setattr(_ceiling, "MAX_LAYOUTS", layouts)
-    monkeypatch.setattr(_ceiling, "_DRAWS", 30)
-    boards = every_board(*level)
-    ceiling, perfect = ms.measure(boards, "ceiling").ceiling.mean(), perfect_from_a_corner(boards)
-    assert perfect <= ceiling / 1e6 < (perfect + 1e-5 if layouts == 1000 else 1)
 
 
 def test_a_board_with_an_unavoidable_fifty_fifty_always_needs_a_guess():

@@ -10,7 +10,7 @@ from msresearch import __version__
 from msresearch._boards import COVERED, MINE
 from msresearch.cli import _commands
 from msresearch.generation._first_click import FIRST_CLICKS
-from msresearch.solver._names import LOGICS
+from msresearch.solver._names import LOGICS, STRATEGIES
 
 
 def parser() -> argparse.ArgumentParser:
@@ -67,6 +67,12 @@ def _add_advise(commands: Any) -> None:
     advise.add_argument("file", metavar="FILE", help="clues, with ? on covered cells; - for input")
     advise.add_argument("--mines", type=_whole, help="the total, unless the file states it")
     _add_reading(advise)
+    advise.add_argument(
+        "--strategy",
+        choices=STRATEGIES,
+        default="search",
+        help="whose guess to give; by default search",
+    )
     advise.add_argument("--json", action="store_true", help="print an object, with every move")
     advise.add_argument("--plot", metavar="FILE", help="draw the risks and the move")
 

@@ -73,7 +73,7 @@ def advise(arguments: argparse.Namespace) -> int:
         )
     if stated not in (None, mines):
         _output.complain(f"warning: {arguments.file} states {stated} mines, but --mines is {mines}")
-    advice = ms.advise(view, mines)
+    advice = ms.advise(view, mines, strategy=arguments.strategy)
     _output.print_advice(advice, arguments.json)
     if arguments.plot:
         ax = ms.plot.view(view, mines, move=advice.move, title=advice.reason)

@@ -15,7 +15,6 @@ from msresearch._text import Row, csv_text
 from msresearch.cli._prose import printable, title_of
 
 MOST_DRAWN = 12
-_MOST_LISTED = 8
 
 
 def complain(message: object) -> None:
@@ -34,16 +33,23 @@ def say(text: str, file: TextIO | None = None) -> None:
 
 
 def print_advice(advice: Any, as_json: bool) -> None:
-    """Print the move and its reason, with the leading moves; or all of it as JSON."""
+    """Print the move and its reason, and what speaks for the leading moves; or all as JSON."""
     if as_json:
         win = {"win": advice.win and float(advice.win), "win_exact": advice.win and str(advice.win)}
-        moves = advice.moves.astype(object).where(advice.moves.notna(), None).to_dict("records")
-        print(json.dumps({"move": advice.move, "reason": advice.reason, **win, "moves": moves}))
+        tables = {"moves": _records(advice.moves), "why": _records(advice.why)}
+        print(json.dumps({"move": advice.move, "reason": advice.reason, **win, **tables}))
         return
     print(advice)
     if advice.move:
-        leading = advice.moves.head(_MOST_LISTED).dropna(axis="columns", how="all")
+        leading = advice.why.drop(columns="fifty_fifty").dropna(axis="columns", how="all")
         print(leading.to_string(index=False, float_format="{:.1%}".format, na_rep="unknown"))
+        for move in advice.why.itertuples():
+            if move.fifty_fifty:
+                print(f"({move.row}, {move.col}) {move.fifty_fifty}.")
+
+
+def _records(table: Any) -> list[Row]:
+    return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
 def print_json(rows: Sequence[Row]) -> None:

@@ -21,6 +21,7 @@ class BuiltIn(NamedTuple):
     may_be_undecided: bool = False
     most: int = 0  # What an undecided board could have, if not the number of cells.
     version: int = 1  # Raise it when the metric's values change: stored runs are keyed by it.
+    is_uniform: bool = False  # Whether it has a meaning only on uniform boards.
 
 
 OF_A_BOARD = {

@@ -37,12 +37,12 @@ class Metric:
 
         - bbbv, openings, isolated, holes, islands, zini, touching_pairs, cascade, spans,
           largest_opening, largest_opening:percent, attempts, fifty_fifty, ceiling,
-          zini:8way and highest_clue;
+          ceiling:tight, zini:8way and highest_clue;
         - the tallies opening_sizes, clue_counts and mine_map;
         - of deduction from the start: no_guess, proved, reach, free_reach and the tally progress,
           each with a strength if you wish, as in "no_guess:pair";
-        - of a game: the columns of `play` and the tallies deductions and guess_odds, each with
-          a strategy if you wish, as in "won:best".
+        - of a game: the columns of `play`, chance, and the tallies deductions and guess_odds,
+          each with a strategy if you wish, as in "won:best".
     version
         A store knows your function by a fingerprint of its code, or by its name and this number
         if you state one. Raise it when the values change. A built-in metric has its own.

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -41,6 +41,7 @@ class SampleJob(Job[list[Run]]):
         self, sizes: dict[Ensemble, int], seed: int, metrics: Sequence[Metric], joint: bool
     ) -> None:
         self.sizes, self.seed, self.metrics, self.joint = sizes, seed, tuple(metrics), joint
+        _check_uniform(sizes, metrics)
         self.counts = {ensemble: PartialCounts() for ensemble in sizes}
         self.total = sum(sizes.values())
         self._files: dict[Ensemble, Path] = {}
@@ -285,3 +286,17 @@ def _column(metric: Metric, cells: int) -> Column:
 
 def _is_custom(ensemble: Ensemble) -> bool:
     return isinstance(ensemble.placement, Custom)
+
+
+def _check_uniform(ensembles: Iterable[Ensemble], metrics: Sequence[Metric]) -> None:
+    """Refuse a metric that needs all layouts of a view to be equally likely, if they are not."""
+    for metric in metrics:
+        if not (metric._built_in and metric._built_in.is_uniform):
+            continue
+        for ensemble in ensembles:
+            plain = Ensemble(ensemble.level, first_click=ensemble.first_click, start=ensemble.start)
+            if ensemble != plain or ensemble.first_click == "windows":
+                raise ValueError(
+                    f"the metric {metric.name!r} has a meaning only on uniform boards, which "
+                    f"{str(ensemble)!r} does not deal; the metric 'won' works on any boards"
+                )

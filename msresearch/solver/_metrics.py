@@ -14,6 +14,7 @@ from msresearch.solver._names import (
     ABLATIONS,
     FIFTY_FIFTIES,
     LOGICS,
+    MILLION,
     SCORE,
     STRATEGIES,
     WALL,
@@ -45,9 +46,21 @@ def _free_reach(logic: str, batch: Batch) -> Integers:
 
 
 def _ceiling(batch: Batch) -> Integers:
-    from msresearch.solver.playing._ceiling import ceiling_boards
+    from msresearch.solver.bounding._ceiling import ceiling_boards
 
     return ceiling_boards(batch.boards, batch.start)
+
+
+def _tight_ceiling(batch: Batch) -> Integers:
+    from msresearch.solver.bounding._tight import tight_ceiling_boards
+
+    return tight_ceiling_boards(batch.boards, batch.start)
+
+
+def _chance(strategy: str, batch: Batch) -> Integers:
+    from msresearch.solver.playing._chances import chance_boards
+
+    return chance_boards(batch.boards, batch.start, strategy)
 
 
 def _fifty_fifty(batch: Batch) -> Any:
@@ -102,7 +115,8 @@ def _deduction_metrics(logic: str) -> dict[str, BuiltIn]:
 
 
 def _game_metrics(strategy: str) -> dict[str, BuiltIn]:
-    return {entry: game_metric(entry, strategy) for entry in GAME_METRICS}
+    chance = BuiltIn(partial(_chance, strategy), may_be_undecided=True, most=100, is_uniform=True)
+    return {entry: game_metric(entry, strategy) for entry in GAME_METRICS} | {"chance": chance}
 
 
 def _named_for(variant: str, metrics: dict[str, BuiltIn]) -> dict[str, BuiltIn]:
@@ -111,7 +125,10 @@ def _named_for(variant: str, metrics: dict[str, BuiltIn]) -> dict[str, BuiltIn]:
 
 METRICS = {
     "fifty_fifty": BuiltIn(_fifty_fifty, is_share=True),
-    "ceiling": BuiltIn(_ceiling, may_be_undecided=True, most=2 * 10**6),
+    "ceiling": BuiltIn(_ceiling, may_be_undecided=True, most=2 * MILLION),
+    "ceiling:tight": BuiltIn(
+        _tight_ceiling, may_be_undecided=True, most=MILLION + 1, is_uniform=True
+    ),
     **_deduction_metrics("full"),
     **_game_metrics("safest"),
 }

@@ -8,10 +8,12 @@ import numpy as np
 from msresearch._boards import UNDECIDED, Integers
 
 LOGICS = ("single", "pair", "frontier", "full")
-STRATEGIES = ("safest", "best", "search")
+STRATEGIES = ("safest", "best", "search", "deep")
 ABLATIONS = tuple(f"search_without_{x}" for x in ("endgames", "fifty_fifties", "lookahead"))
 
 Strategy = Callable[[Any, int, Any], Any]  # A user's own: from (view, mines, risk) to a cell.
+
+MILLION = 10**6  # A metric is an integer, so a chance is given in millionths.
 
 ODDS_BINS = 21
 EVEN_BIN = 10  # Exactly 1/2. The bins on each side of it are 0.05 wide.

@@ -96,6 +96,13 @@ def new_position(rows: int, cols: int, patience: int = 1) -> Position:
     )
 
 
+def position_of(view: NDArray[np.int8], mines: int) -> Position:
+    """Load a view in which several counts are to be made."""
+    position = new_position(len(view), len(view.T), patience=10)
+    load_view(position, view, int(mines))
+    return position
+
+
 def grid_of(position: Position, name: str) -> NDArray[Any]:
     """View one attribute of the cells as a (rows, cols) array."""
     records = position.cells if name in (_CELL.names or ()) else position.notes

@@ -8,7 +8,8 @@ from msresearch.store import _files
 from msresearch.store._loading import open_job
 from msresearch.store._parallel import in_parallel
 
-_NO_RESULTS = {"index.csv", "law.csv"}  # Publishing derives these from the results.
+# Tables that publishing writes, and that no seed deals.
+_NO_RESULTS = {"index.csv", "law.csv", "perfect_play.csv"}
 
 
 def verify(folder: Path, n_jobs: int | None = -1) -> Iterator[tuple[bool, str]]:

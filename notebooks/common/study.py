@@ -90,6 +90,34 @@ class Study:
         self._enter_runs(source.file for source in tracing.sources_of([result]))
         return result
 
+    def stored_table(
+        self, name: str, keys: Iterable[str], row_of: Callable[[str], dict[str, Any]]
+    ) -> pd.DataFrame:
+        """Give a table of slow results that no seed changes, with `row_of(key)` for each key.
+
+        Rows are read from data/NAME.csv. Any other is computed once, and kept as a run would be.
+        """
+        _check_name(name, ())
+        keys, rows = list(keys), {}
+        for path in (folder / f"{name}.csv" for folder in self.store):
+            if path.exists():
+                rows |= pd.read_csv(path, index_col="key").to_dict("index")
+
+        def keep(wanted: Iterable[str]) -> pd.DataFrame:
+            table = pd.DataFrame.from_dict({key: rows[key] for key in wanted}, orient="index")
+            text = table.to_csv(index_label="key", float_format="%.10g", lineterminator="\n")
+            record.write(self.store[0] / f"{name}.csv", text)
+            return table
+
+        for key in keys:
+            if key not in rows:
+                rows[key] = row_of(key)
+                keep(rows)
+        if self._draft:
+            keep(keys)
+        self._enter_runs([f"{name}.csv"])
+        return pd.DataFrame.from_dict(rows, orient="index").loc[keys]
+
     def attempt(
         self, function: Callable[..., Result], *arguments: Any, **options: Any
     ) -> Result | None:

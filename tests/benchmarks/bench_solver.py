@@ -50,6 +50,12 @@ def comparisons():
         ours = rate(lambda boards, s=strategy: play(boards, CORNER, strategy=s), cornered[:count])
         yield f"play, {strategy}", ours, peer, target
 
+    deep, search = (
+        rate(lambda boards, s=each: play(boards, CORNER, strategy=s), cornered[:3000])
+        for each in ("deep", "search")
+    )
+    yield "play, deep / search", deep, search, 0.25
+
     def first_covered(view, mines, risk):
         return divmod(int((view == COVERED).argmax()), view.shape[1])
 

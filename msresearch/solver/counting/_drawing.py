@@ -1,36 +1,45 @@
-"""A uniformly drawn layout: a walk back through a counted graph, each edge by its weight."""
+"""A uniformly drawn layout: a walk back through a counted graph, each edge by its weight.
+
+The layout is written to the unknown cells as their truth, in place of any that they had.
+"""
 
 from msresearch._kernels.bits import Record, Words, popcount
-from msresearch._kernels.jit import filling_kernel, inline, routine
-from msresearch._kernels.random import below, start_stream, unit_float
-from msresearch.solver._position import CHOICES, FLAGGED, Position, at, first_in
+from msresearch._kernels.jit import inline, routine
+from msresearch._kernels.random import below, unit_float
+from msresearch.solver._position import CHOICES, Position, at, first_in
 from msresearch.solver.counting._graph import NO_EDGE, Graph, node_at
 from msresearch.solver.counting._paths import list_interior, term_of
 from msresearch.solver.counting._wide import fraction, is_zero, times
 
 
-@filling_kernel
-def flag_layout(position: Position, graph: Graph, key: Words, stream: Words) -> None:
-    """After a count, flag the mines of one of its layouts. The position is then of no more use."""
-    start_stream(stream, key, 0, 0)
-    node = graph.status.nodes - 1
-    mines = _draw_frontier_mines(graph, node_at(graph, node), stream)
-    _flag_interior(position, graph, position.status.mines - mines, stream)
-    while node_at(graph, node).last_edge != NO_EDGE:
-        edge = graph.edges[_draw_edge(graph, node, mines, stream)]
-        _flag_part(position, graph, edge.owner, edge.mines, stream)
-        node, mines = edge.source, mines - edge.mines
+@routine
+def draw_layout(position: Position, graph: Graph, stream: Words) -> None:
+    """After a count, lay the mines of one of its layouts."""
+    mines = draw_frontier_mines(graph, stream)
+    _lay_interior(position, graph, position.status.mines - mines, stream)
+    lay_frontier(position, graph, mines, stream)
 
 
-@inline
-def _draw_frontier_mines(graph: Graph, end: Record, stream: Words) -> int:
-    draw, chosen = unit_float(stream), 0
+@routine
+def draw_frontier_mines(graph: Graph, stream: Words) -> int:
+    """After a count, draw the number of mines on the frontier."""
+    end, draw, chosen = node_at(graph, graph.status.nodes - 1), unit_float(stream), 0
     for mines in range(end.low, end.high + 1):
         term = term_of(graph, end, mines)
         weight = times(term.before, term.after)
         if draw >= 0 and not is_zero(weight):
             draw, chosen = draw - fraction(weight, graph.status.layouts), mines
     return chosen
+
+
+@routine
+def lay_frontier(position: Position, graph: Graph, mines: int, stream: Words) -> None:
+    """After a count, lay so many mines on the frontier."""
+    node = graph.status.nodes - 1
+    while node_at(graph, node).last_edge != NO_EDGE:
+        edge = graph.edges[_draw_edge(graph, node, mines, stream)]
+        _lay_part(position, graph, edge.owner, edge.mines, stream)
+        node, mines = edge.source, mines - edge.mines
 
 
 @routine
@@ -51,25 +60,27 @@ def _draw_edge(graph: Graph, node: int, mines: int, stream: Words) -> int:
 
 
 @inline
-def _flag_part(position: Position, graph: Graph, node: int, mines: int, stream: Words) -> None:
+def _lay_part(position: Position, graph: Graph, node: int, mines: int, stream: Words) -> None:
     while node_at(graph, node).last_edge != NO_EDGE:
         edge = graph.edges[_draw_edge(graph, node, mines, stream)]
-        box = graph.boxes[edge.owner]
-        members, wanted = box.members, edge.mines
-        while wanted:
-            if below(stream, popcount(members)) < wanted:
-                at(position, first_in(position, box.clue, members, 1)).state = FLAGGED
-                wanted -= 1
-            members &= members - 1
+        _lay_box(position, graph.boxes[edge.owner], edge.mines, stream)
         node, mines = edge.source, mines - edge.mines
 
 
 @inline
-def _flag_interior(position: Position, graph: Graph, wanted: int, stream: Words) -> None:
+def _lay_box(position: Position, box: Record, wanted: int, stream: Words) -> None:
+    members = box.members
+    while members:
+        is_mine = wanted > 0 and below(stream, popcount(members)) < wanted
+        at(position, first_in(position, box.clue, members, 1)).mine = is_mine
+        wanted -= is_mine
+        members &= members - 1
+
+
+@inline
+def _lay_interior(position: Position, graph: Graph, wanted: int, stream: Words) -> None:
     list_interior(position, graph)
-    left = position.status.lengths[CHOICES]
-    while wanted:
-        if below(stream, left) < wanted:
-            at(position, position.lists[CHOICES, left - 1]).state = FLAGGED
-            wanted -= 1
-        left -= 1
+    for left in range(position.status.lengths[CHOICES], 0, -1):
+        is_mine = wanted > 0 and below(stream, left) < wanted
+        at(position, position.lists[CHOICES, left - 1]).mine = is_mine
+        wanted -= is_mine

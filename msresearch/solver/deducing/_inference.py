@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from msresearch._boards import COVERED, Boards, Cell
 from msresearch._checks import as_choice, as_int
+from msresearch._kernels.bits import Words
 from msresearch._kernels.jit import filling_kernel
-from msresearch._kernels.random import STATE_WORDS
+from msresearch._kernels.random import STATE_WORDS, start_stream
 from msresearch._kernels.seeds import as_seed, stream_key
 from msresearch.solver._names import LOGICS, WorkLimitError
 from msresearch.solver._position import (
@@ -25,7 +26,7 @@ from msresearch.solver._position import (
     settle_safe,
 )
 from msresearch.solver._views import View, as_mask, as_view
-from msresearch.solver.counting._drawing import flag_layout
+from msresearch.solver.counting._drawing import draw_layout
 from msresearch.solver.counting._graph import DONE, IMPOSSIBLE, OVER_LIMIT, Graph, with_graph
 from msresearch.solver.counting._paths import count_layouts, list_choices
 from msresearch.solver.deducing._rules import advance, apply_clues
@@ -157,12 +158,12 @@ def complete(
         clash = (grid_of(position, "state")[spared] == FLAGGED).any()
         outcome = IMPOSSIBLE if clash else _weigh(position, graph, logic)
         if outcome == DONE:
-            flag_layout(position, graph, key, np.empty(STATE_WORDS, np.uint64))
+            _draw(position, graph, key, np.empty(STATE_WORDS, np.uint64))
         return outcome
 
     position, outcome = _solve(seen, mines, draw, PAIR)
     _require(outcome, mines, " and leaves the safe cells free" if spared.any() else "")
-    return grid_of(position, "state") == FLAGGED
+    return (grid_of(position, "state") == FLAGGED) | (grid_of(position, "mine") == 1)
 
 
 def risks_given_safe(view: View, mines: int, safe: list[Cell]) -> tuple[NDArray[np.float64], int]:
@@ -222,3 +223,9 @@ def _weigh(position: Position, graph: Graph, logic: int) -> int:
     if outcome == DONE:
         list_choices(position, graph, 1.0)
     return outcome
+
+
+@filling_kernel
+def _draw(position: Position, graph: Graph, key: Words, stream: Words) -> None:
+    start_stream(stream, key, 0, 0)
+    draw_layout(position, graph, stream)

@@ -1,1 +1,1 @@
-"""Guessing: strategies, whole games, advice, and a ceiling on every win rate."""
+"""Guessing: strategies, whole games, and advice."""

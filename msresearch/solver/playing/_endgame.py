@@ -17,6 +17,7 @@ from msresearch._kernels.packed import aligned_words
 from msresearch._kernels.random import mix
 from msresearch.solver._position import UNKNOWN, Position, at, first_in, note
 from msresearch.solver.counting._graph import Graph
+from msresearch.solver.counting._wide import Wide
 
 MAX_CELLS = 128  # Covered cells in one search.
 ANY_CELL = -1
@@ -55,6 +56,11 @@ def new_search(layouts: int, memo: int) -> Search:
     status["room"] = layouts
     rest = np.empty((depth, _MINE_BIT + 2), np.int64), np.zeros(memo, _MEMO), status
     return Search._make([np.empty(MAX_CELLS, np.int64), *lanes, *lists, *rest])
+
+
+@inline
+def has_room_for(search: Search, layouts: Wide) -> bool:
+    return layouts.imag == 0 and layouts.real <= search.status.room
 
 
 @routine

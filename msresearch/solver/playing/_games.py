@@ -22,10 +22,22 @@ from msresearch.solver.counting._paths import count_layouts, lowest_odds, term_o
 from msresearch.solver.counting._wide import NONE, is_zero, plus
 from msresearch.solver.deducing._rules import apply_clues, apply_counter
 from msresearch.solver.playing._guessing import TIE, best_cell, lucky_cell, safest_cell
+from msresearch.solver.playing._judging import Judge, judged_cell, new_judge
 from msresearch.solver.playing._own import BOARD, Question, ask
-from msresearch.solver.playing._planning import Plan, planned_cell
+from msresearch.solver.playing._planning import Plan, new_plan, planned_cell
 
-_GAVE_UP, _FINISHED = -2, -1  # Stand in for the cell to guess.
+GAVE_UP, FINISHED = -2, -1  # Stand in for the cell to guess.
+
+GAME_PATIENCE = 10  # A game counts many positions, so it may spend this many work limits.
+
+
+def means_of(strategy: object, position: Position) -> tuple[bool | None, Plan | None, Judge | None]:
+    """Make what a built-in strategy needs to choose a guess. What is None is not compiled."""
+    if not isinstance(strategy, str) or strategy == "safest":
+        return None, None, None
+    if strategy == "best":
+        return True, None, None
+    return None, new_plan(strategy), new_judge(position) if strategy == "deep" else None
 
 
 @filling_kernel
@@ -36,6 +48,7 @@ def play_games(
     start: tuple[int, int],
     looks_ahead: bool | None,
     plan: Plan | None,
+    judge: Judge | None,
     question: Question | None,
     key: Words,
     stream: Words,
@@ -44,20 +57,22 @@ def play_games(
 ) -> None:
     """Fill zeroed scores. `won` is UNDECIDED for a game that passes the work limit.
 
-    The strategy is "safest" if all three others are None. Only the one in use is compiled.
+    The strategy is "safest" if `means_of` gives only None, and there is no question.
     """
     for number in range(len(boards)):
         score = scores[number]
         if question is not None:
             question.numbers[BOARD] = number
         load_board(position, boards[number])
-        start_stream(stream, key, _hash_board(boards[number]), 0)
+        start_stream(stream, key, hash_board(boards[number]), 0)
         index = index_of(position, start[0], start[1])
         alive = not at(position, index).mine
         if alive:
             click(position, index)
         while alive or play_on:
-            index = _next_guess(position, graph, looks_ahead, plan, question, stream, score, alive)
+            index = next_guess(
+                position, graph, looks_ahead, plan, judge, question, stream, score, alive
+            )
             if index < 0:
                 break
             score.guesses_needed += 1
@@ -68,17 +83,17 @@ def play_games(
                 if not play_on:
                     break
                 if count_layouts(position, graph) != DONE:  # Looking ahead overwrote the count.
-                    index = _GAVE_UP
+                    index = GAVE_UP
                     break
                 index = lucky_cell(position, graph, stream)
             click(position, index)
-        if index == _GAVE_UP:
+        if index == GAVE_UP:
             score.guesses_needed = UNDECIDED
-        score.won = UNDECIDED if alive and index == _GAVE_UP else alive
+        score.won = UNDECIDED if alive and index == GAVE_UP else alive
 
 
 @inline
-def _hash_board(board: Boards) -> int:
+def hash_board(board: Boards) -> int:
     digest = ZERO
     for row in range(board.shape[0]):
         for first in range(0, board.shape[1], 64):
@@ -90,11 +105,12 @@ def _hash_board(board: Boards) -> int:
 
 
 @inline
-def _next_guess(
+def next_guess(
     position: Position,
     graph: Graph,
     looks_ahead: bool | None,
     plan: Plan | None,
+    judge: Judge | None,
     question: Question | None,
     stream: Words,
     score: Record,
@@ -103,14 +119,14 @@ def _next_guess(
     """Deduce until a guess is forced, and choose it. Only a live game adds to the score."""
     while True:
         if apply_clues(position, graph, np.int64(FULL)) != DONE:
-            return _GAVE_UP
+            return GAVE_UP
         if alive:
             for strength in range(len(LOGICS)):
                 score.deductions[strength] = position.status.deductions[strength]
         if not safe_cells_left(position):
-            return _FINISHED
+            return FINISHED
         if count_layouts(position, graph) != DONE:
-            return _GAVE_UP
+            return GAVE_UP
         saved = lowest_odds(graph) == 0
         if alive:
             _score_stuck(graph, score, saved)
@@ -119,14 +135,29 @@ def _next_guess(
         apply_counter(position, graph)
     if question is not None:
         index = ask(position, graph, question)
-    elif plan is not None:
-        index = planned_cell(position, graph, plan)
-    elif looks_ahead is not None:
-        index = best_cell(position, graph)
     else:
-        index = safest_cell(position, graph, stream)
+        index = chosen_cell(position, graph, looks_ahead, plan, judge, stream)
     # Choosing may pass over every cell, which on a large board is most of the work.
-    return index if index >= 0 and spend(position, position.cells.size) else _GAVE_UP
+    return index if index >= 0 and spend(position, position.cells.size) else GAVE_UP
+
+
+@inline
+def chosen_cell(
+    position: Position,
+    graph: Graph,
+    looks_ahead: bool | None,
+    plan: Plan | None,
+    judge: Judge | None,
+    stream: Words,
+) -> int:
+    """After a count, ask a built-in strategy for its guess. Its odds are left in its note."""
+    if judge is not None:
+        return judged_cell(position, graph, plan, judge)
+    if plan is not None:
+        return planned_cell(position, graph, plan)
+    if looks_ahead is not None:
+        return best_cell(position, graph)
+    return safest_cell(position, graph, stream)
 
 
 @inline

@@ -1,5 +1,7 @@
 """Where to click when nothing is safe. Every strategy starts from a fresh count."""
 
+import numpy as np
+
 from msresearch._kernels.bits import Words, popcount
 from msresearch._kernels.jit import inline, routine
 from msresearch._kernels.random import below
@@ -69,7 +71,7 @@ def best_cell(position: Position, graph: Graph) -> int:
     rate_choices(position, 1 - lowest_odds(graph), 1 + _PROGRESS_BONUS)
     best, best_score = -1, -1.0
     for _ in range(_CANDIDATES):
-        index = take_most_promising(position)
+        index = take_most_promising(position, False)
         if index < 0:
             break
         score = _look_ahead(position, graph, index, layouts, best_score)
@@ -98,13 +100,18 @@ def rate_choices(position: Position, safest: float, slack: float) -> None:
 
 
 @inline
-def take_most_promising(position: Position) -> int:
-    """Take the best rated choice left, or -1. Interior cells rated the same go with it."""
+def take_most_promising(position: Position, keeps_nooks: bool) -> int:
+    """Take the best rated choice left, or -1. Interior cells rated the same go with it.
+
+    With `keeps_nooks` they stay if it has at most three unknown neighbours, as in a corner.
+    """
     choices, count = position.lists[CHOICES], position.status.lengths[CHOICES]
     best, highest = -1, -1.0
     for place in range(count):
         if note(position, choices[place]).promise > highest:
             best, highest = choices[place], note(position, choices[place]).promise
+    if keeps_nooks and count and _unknown_neighbours(position, best) <= 3:
+        highest = np.inf
     position.status.lengths[CHOICES] = 0
     for place in range(count):
         index = choices[place]
@@ -113,6 +120,15 @@ def take_most_promising(position: Position) -> int:
         )
         append(position, CHOICES, index, index != best and not alike)
     return best
+
+
+@inline
+def _unknown_neighbours(position: Position, index: int) -> int:
+    count, stride = -1, position.status.cols + 2
+    for row in range(-1, 2):
+        for col in range(-1, 2):
+            count += at(position, index + row * stride + col).state == UNKNOWN
+    return count
 
 
 @inline
@@ -167,6 +183,20 @@ def cover_again(position: Position, index: int, clues: int) -> None:
     cell.state, cell.links, cell.need = UNKNOWN, clues, 0
     position.status.lengths[CLUES] -= 1
     position.status.unknown += 1
+
+
+@inline
+def suppose(position: Position, index: int, is_mine: int, sign: int) -> bool:
+    """Take a cell out of its clues, or with the sign -1 put it back. Tell whether they fit."""
+    clues, fits = at(position, index).links, True
+    toggle_links_to(position, index, clues)
+    position.status.unknown -= sign
+    position.status.mines -= sign * is_mine
+    while clues:
+        clue, clues = at(position, first_in(position, index, clues, 1)), clues & (clues - 1)
+        clue.need -= sign * is_mine
+        fits &= 0 <= clue.need <= popcount(clue.links)
+    return fits
 
 
 @inline

@@ -18,11 +18,12 @@ from msresearch.solver.counting._wide import Wide, fraction
 from msresearch.solver.playing._endgame import (
     ANY_CELL,
     Search,
+    has_room_for,
     list_layouts,
     new_search,
     perfect_wins,
 )
-from msresearch.solver.playing._fifties import fifty_fifty_chance
+from msresearch.solver.playing._fifties import IN_ANY_ROLE, fifty_fifty_chance
 from msresearch.solver.playing._guessing import (
     TIE,
     cover_again,
@@ -31,7 +32,10 @@ from msresearch.solver.playing._guessing import (
     take_most_promising,
 )
 
-_MAX_LAYOUTS, _MAX_STEPS = 3000, 10**6  # Of an exact search.
+NO_CELL = -1
+
+# The layouts and the steps of an exact search.
+_LIMITS_OF_SEARCH, _LIMITS_OF_DEEP = (3000, 10**6), (10_000, 3 * 10**6)
 
 # These were tuned on Expert from a safe corner, on the seeds 101 to 104.
 _CANDIDATES = 28
@@ -51,91 +55,115 @@ class Plan(NamedTuple):
     endgames: bool
     fifty_fifties: bool
     lookahead: bool
+    nooks: bool  # Whether each corner of the interior is a candidate, and not just one.
+    steps: int
     search: Search
     cells: NDArray[np.int64]  # The candidates,
     safeties: NDArray[np.float64]  # and their chances of being safe.
     supposed: NDArray[np.int64]
+    chance: NDArray[np.float64]  # Of winning, if the last guess was searched to the end; else 0.
 
 
 def new_plan(strategy: str = "search") -> Plan:
-    """Make room for "search", or for it without one idea."""
-    ideas = (strategy != f"search_without_{idea}" for idea in Plan._fields[:3])
-    arrays = np.empty(_CANDIDATES, np.int64), np.empty(_CANDIDATES), np.empty(8, np.int64)
-    return Plan._make([*ideas, new_search(_MAX_LAYOUTS, 2**14), *arrays])
+    """Make room for "search", for it without one idea, or for "deep"."""
+    ideas = [strategy != f"search_without_{idea}" for idea in Plan._fields[:3]]
+    layouts, steps = _LIMITS_OF_DEEP if strategy == "deep" else _LIMITS_OF_SEARCH
+    search = new_search(layouts, 2**14)
+    candidates = np.empty(_CANDIDATES, np.int64), np.empty(_CANDIDATES)
+    rooms = np.empty(8, np.int64), np.zeros(1)
+    return Plan._make([*ideas, strategy == "deep", steps, search, *candidates, *rooms])
 
 
 @routine
 def planned_cell(position: Position, graph: Graph, plan: Plan) -> int:
     """After a count, choose a guess. Its odds are left in its note; the count is overwritten."""
     layouts, lowest = graph.status.layouts, lowest_odds(graph)
+    index = forced_cell(position, graph, plan)
+    if index != NO_CELL:
+        return index
+    best, rival = 0, 0.0
+    for candidate in range(shortlist(position, plan, lowest)):
+        rating = rating_of(position, graph, plan, candidate, layouts, rival)
+        if rating > rival * (1 + TIE):
+            best, rival = candidate, rating
+    note(position, plan.cells[best]).odds = 1 - plan.safeties[best]
+    return int(plan.cells[best])
+
+
+@routine
+def forced_cell(position: Position, graph: Graph, plan: Plan) -> int:
+    """After a count, list all the choices, and find a guess that none can beat, or NO_CELL."""
+    layouts, plan.chance[0] = graph.status.layouts, 0
     list_choices(position, graph, 1.0)
-    if plan.endgames and _has_perfect_move(position, graph, plan.search):
+    if plan.endgames and _has_perfect_move(position, graph, plan):
         return int(plan.search.cells[plan.search.status.move])
     for place in range(position.status.lengths[CHOICES] * plan.fifty_fifties):
         # A cell that is a mine only as half of a 50/50 costs nothing extra, and its clue may help.
         index = np.int64(position.lists[CHOICES, place])
         if at(position, index).links:
-            chance = fifty_fifty_chance(position, graph, plan.supposed, index, layouts, np.int64(0))
+            chance = fifty_fifty_chance(
+                position, graph, plan.supposed, index, layouts, 0, IN_ANY_ROLE
+            )
             if chance >= note(position, index).odds * (1 - TIE):
                 return int(index)
-    return _best_rated(position, graph, plan, layouts, lowest)
+    return NO_CELL
 
 
 @inline
-def _has_perfect_move(position: Position, graph: Graph, search: Search) -> bool:
+def _has_perfect_move(position: Position, graph: Graph, plan: Plan) -> bool:
     """Search the whole position, or else a closed part of it with a fixed number of mines."""
-    everything, first = range(graph.status.boxes + 1), 0
-    if _is_solved(position, graph, search, everything, position.status.mines, graph.status.layouts):
+    everything, mines, first = range(graph.status.boxes + 1), position.status.mines, 0
+    plan.chance[0] = _perfect_chance(position, graph, plan, everything, mines, graph.status.layouts)
+    if plan.chance[0]:
         return True
     for part in range(graph.status.parts):
         end = node_at(graph, graph.parts[part])
         boxes = range(first, graph.edges[end.last_edge].owner + 1)
         layouts, first = term_of(graph, end, end.low).before, boxes.stop
-        if end.low == end.high and _is_solved(
-            position, graph, search, boxes, np.int64(end.low), layouts
-        ):
+        if end.low == end.high and _perfect_chance(position, graph, plan, boxes, end.low, layouts):
             return True
     return False
 
 
 @routine
-def _is_solved(
-    position: Position, graph: Graph, search: Search, boxes: range, mines: int, layouts: Wide
-) -> bool:
-    search.status.steps = _MAX_STEPS
-    is_few = layouts.imag == 0 and layouts.real <= search.status.room
-    if not (is_few and list_layouts(position, graph, search, boxes, mines)):
-        return False
-    return perfect_wins(search, ANY_CELL) > 0 and search.status.steps >= 0
+def _perfect_chance(
+    position: Position, graph: Graph, plan: Plan, boxes: range, mines: int, layouts: Wide
+) -> float:
+    """Give the chance to clear some boxes by perfect play; or 0 if the search cannot finish."""
+    search = plan.search
+    search.status.steps = plan.steps
+    if not (has_room_for(search, layouts) and list_layouts(position, graph, search, boxes, mines)):
+        return 0.0
+    wins = perfect_wins(search, ANY_CELL)
+    return wins / search.status.layouts if search.status.steps >= 0 else 0.0
 
 
 @inline
-def _best_rated(position: Position, graph: Graph, plan: Plan, layouts: Wide, lowest: float) -> int:
-    best, rival = 0, 0.0
-    for k in range(_shortlist(position, plan, lowest)):
-        index, score, factor = plan.cells[k], plan.safeties[k], 1.0
-        if plan.fifty_fifties:
-            most = np.int64(_MISSING_WALL)
-            chance = fifty_fifty_chance(position, graph, plan.supposed, index, layouts, most)
-            factor += _FIFTY_FIFTY_WEIGHT * chance / score
-        if plan.lookahead:
-            score = _rate(position, graph, index, score, layouts, rival / factor)
-        if factor * score > rival * (1 + TIE):
-            best, rival = k, factor * score
-    note(position, plan.cells[best]).odds = 1 - plan.safeties[best]
-    return int(plan.cells[best])
-
-
-@inline
-def _shortlist(position: Position, plan: Plan, lowest: float) -> int:
+def shortlist(position: Position, plan: Plan, lowest: float) -> int:
     """Keep the most promising of the listed choices as candidates, and count them."""
     rate_choices(position, 1 - lowest, _SLACK)
-    for count in range(_CANDIDATES):
-        index = take_most_promising(position)
+    for count in range(len(plan.cells)):
+        index = take_most_promising(position, plan.nooks)
         if index < 0:
             return count
         plan.cells[count], plan.safeties[count] = index, 1 - note(position, index).odds
-    return _CANDIDATES
+    return len(plan.cells)
+
+
+@inline
+def rating_of(
+    position: Position, graph: Graph, plan: Plan, candidate: int, layouts: Wide, rival: float
+) -> float:
+    """Rate a candidate, if it beats a rival's rating. Otherwise give no more than that."""
+    index, score, factor = plan.cells[candidate], plan.safeties[candidate], 1.0
+    if plan.fifty_fifties:
+        chance = fifty_fifty_chance(
+            position, graph, plan.supposed, index, layouts, _MISSING_WALL, IN_ANY_ROLE
+        )
+        factor += _FIFTY_FIFTY_WEIGHT * chance / score
+    if plan.lookahead:
+        score = _rate(position, graph, index, score, layouts, rival / factor)
+    return factor * score
 
 
 @routine

@@ -24,14 +24,11 @@ from msresearch._kernels.seeds import as_seed, stream_key
 from msresearch.solver._names import ABLATIONS, SCORE, STRATEGIES, Strategy, require_decided
 from msresearch.solver._position import new_position
 from msresearch.solver.counting._graph import Graph, with_graph
-from msresearch.solver.playing._games import play_games
+from msresearch.solver.playing._games import GAME_PATIENCE, means_of, play_games
 from msresearch.solver.playing._own import Player
-from msresearch.solver.playing._planning import new_plan
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_GAME_PATIENCE = 10  # A game counts many positions, so it may spend this many work limits.
 
 
 def play(
@@ -47,7 +44,8 @@ def play(
         The first click, (row, col) from 0. It counts as no guess.
     strategy
         "safest" clicks the cell least likely to be a mine. "best" also looks one clue ahead.
-        "search" looks further, minds 50/50s, and plays endgames perfectly.
+        "search" looks further, minds 50/50s, and plays endgames perfectly. "deep" is the
+        strongest: it corrects the ratings of "search" by what was learned from played games.
         Or your own `choose(view, mines, risk)`, which returns a covered (row, col). It is called
         only when nothing is safe, with the view, the mine total and `probabilities` of those.
         After a loss it is still called, as if it had been lucky, to count `guesses_needed`.
@@ -97,13 +95,11 @@ def play_boards(
     Errors count the boards from `first`.
     """
     count, rows, cols = boards.shape
-    position, scores = new_position(rows, cols, _GAME_PATIENCE), np.zeros(count, SCORE)
+    position, scores = new_position(rows, cols, GAME_PATIENCE), np.zeros(count, SCORE)
     ties = stream_key(seed, "ties"), np.empty(STATE_WORDS, np.uint64)
     player = Player(strategy, (rows, cols)) if callable(strategy) else None
-    plan = new_plan(strategy) if isinstance(strategy, str) and "search" in strategy else None
-    looks_ahead = True if strategy == "best" else None  # What is None is not compiled.
     question = player.question if player else None
-    rules = start, looks_ahead, plan, question, *ties, play_on
+    rules = start, *means_of(strategy, position), question, *ties, play_on
     cells = 0 if player else rows * cols  # A user's strategy stays in the caller's thread.
 
     def play_part(graph: Graph, part: slice) -> None:

@@ -1,0 +1,1 @@
+"""Ceilings: numbers that no strategy's win rate can pass."""
