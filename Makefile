@@ -3,9 +3,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 USERS := .venv/notebooks.installed
 DEVELOPERS := .venv/dev.installed
+PUBLISHERS := .venv/site.installed
+SITE_TESTERS := .venv/browser.installed
 SCRATCH ?= build/from-scratch
 
-.PHONY: reproduce figure lab test check oldest lint bench from-scratch
+.PHONY: reproduce figure lab site site-test test check oldest lint bench from-scratch
 
 reproduce: $(USERS)  ## Execute the notebooks, and publish them with figures/ and the register.
 	$(BIN)/python notebooks/execute.py --publish
@@ -15,6 +17,12 @@ figure: $(USERS)  ## make figure NAME=02_expert_3bv WIDTH=3.4 FILE=expert.pdf; w
 
 lab: $(USERS)
 	$(BIN)/python -m jupyterlab notebooks
+
+site: $(PUBLISHERS)  ## Build build/site from the docs, the docstrings and the saved notebooks.
+	$(BIN)/python docs/_site/build.py
+
+site-test: site $(SITE_TESTERS)  ## Test the site in Chromium, which must be on the PATH.
+	$(BIN)/python -m pytest tests/browser
 
 from-scratch: $(USERS)  ## Compute all of data/ again, and compare. Run it again to resume.
 	MSRESEARCH_OUTPUT=$(SCRATCH) $(BIN)/python notebooks/execute.py --publish --jobs 1
@@ -43,8 +51,10 @@ bench: $(DEVELOPERS)  ## Speed and memory, beside the peers.
 
 $(USERS): EXTRAS := notebooks
 $(DEVELOPERS): EXTRAS := notebooks,cluster,dev
-$(USERS) $(DEVELOPERS): pyproject.toml constraints.txt
+$(PUBLISHERS): EXTRAS := site
+$(SITE_TESTERS): EXTRAS := dev,browser
+$(USERS) $(DEVELOPERS) $(PUBLISHERS) $(SITE_TESTERS): pyproject.toml constraints.txt
 	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: make PYTHON=...')"
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[$(EXTRAS)]"
-	touch $(USERS) $@
+	touch $@ $(if $(findstring notebooks,$(EXTRAS)),$(USERS))

@@ -43,10 +43,10 @@ def test_the_readmes_commands_run_and_start_on_no_mine(tmp_path, monkeypatch, ca
     assert re.search(r"from \(3, 3\) it needs (a|no) guess", capsys.readouterr().out)
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", ROOT / "docs" / "findings.md"], ids=name)
+@pytest.mark.parametrize("page", ["README.md", "docs/index.md", "docs/findings.md"])
 def test_cited_numbers_are_the_registers_to_the_digits_shown(page):
-    table, cited = ms.statistics(), CITED.findall(read(page))
-    assert len(cited) == read(page).count("<!--") > 0
+    table, cited = ms.statistics(), CITED.findall(read(ROOT / page))
+    assert len(cited) == read(ROOT / page).count("<!--") > 0
     for text, unit, id, part in cited:
         number = 1 / table.value[id] if part == "one_in" else table.loc[id, part or "value"]
         shown = Decimal(text.replace(",", ""))

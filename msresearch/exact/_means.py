@@ -221,12 +221,17 @@ def _reaches(length: int) -> Counter[range]:
     return reaches + Counter({range(-_REACH, _REACH + 1): length - len(near_ends)})
 
 
+def _terms_of_grid(events: Events, rows: int, cols: int) -> Counter[int]:
+    total: Counter[int] = Counter()
+    for downs, high in _reaches(rows).items():
+        for rights, wide in _reaches(cols).items():
+            total.update({k: high * wide * c for k, c in _terms(events, downs, rights).items()})
+    return total
+
+
 def _mean(events: Events, level: EnsembleLike) -> Fraction:
     level = as_uniform_level(level, "an exact mean")
-    total: Counter[int] = Counter()
-    for downs, rows in _reaches(level.rows).items():
-        for rights, cols in _reaches(level.cols).items():
-            total.update({k: rows * cols * c for k, c in _terms(events, downs, rights).items()})
+    total = _terms_of_grid(events, level.rows, level.cols)
     safe = level.cells - level.mines
     chances = {k: Fraction(math.perm(safe, k), math.perm(level.cells, k)) for k in total}
     return sum((coefficient * chances[k] for k, coefficient in total.items()), Fraction())

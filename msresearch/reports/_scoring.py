@@ -43,7 +43,7 @@ def score(
     Parameters
     ----------
     boards
-        A board, a batch, a file, a pattern such as "*.avf", a folder, pasted text, or a list of
+        A board, a batch, a file, a pattern such as ``"*.avf"``, a folder, pasted text, or a list of
         those. One that cannot be scored is named in a warning; if none can be, the error is raised.
     start
         A first click. It adds `start_is_mine`, and `needs_guess`, which is None if the game is

@@ -184,7 +184,8 @@ def _gallery(entries: dict[str, Entry], runs_of_figure: dict[str, list[str]]) ->
     sections = [_GALLERY]
     for notebook, entry in entries.items():
         for name, caption in entry["figures"].items():
-            links = [f"[notebook {notebook}](../notebooks/{notebook}.ipynb)", f"[PDF]({name}.pdf)"]
+            links = [f"[notebook {notebook}](../notebooks/{notebook}.ipynb)"]
+            links += [f"[PNG]({name}.png)", f"[PDF]({name}.pdf)"]
             if (record.ROOT / "figures" / f"{name}.csv").exists():
                 links.append(f"[CSV]({name}.csv)")
             parts = [f"## {name}", f"![{name}]({name}.png)", _as_text(caption), " · ".join(links)]

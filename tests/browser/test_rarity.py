@@ -1,0 +1,218 @@
+"""The page "How rare is my 3BV?", held to the package's answers."""
+
+import re
+from urllib.parse import urlencode
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import msresearch as ms
+
+STANDARD = ["8x8/10", "9x9/10", "16x16/40", "30x16/99"]
+
+ASK = """(questions) => questions.map((texts) => {
+    try {
+        const answer = answerFor(texts);
+        const words = [headlineOf, percentileOf, oneInOf].map((write) => write(answer));
+        return { ...answer, words, bars: answer.bars.slice(0, 40) };
+    } catch (error) {
+        if (error instanceof Refusal) return { refusal: error.message };
+        throw error;
+    }
+})"""
+
+
+def fields_of(level, bbbv):
+    level = ms.Ensemble(level).level
+    numbers = {"width": level.cols, "height": level.rows, "mines": level.mines, "bbbv": bbbv}
+    return {name: str(number) for name, number in numbers.items()}
+
+
+def ask(visit, questions):
+    return visit("rarity.html").evaluate(ASK, [fields_of(*each) for each in questions])
+
+
+def ends(estimate):
+    numbers = estimate["value"], estimate["low"], estimate["high"]
+    return [np.inf if number is None else float(number) for number in numbers]
+
+
+def boards_of(level):
+    """Some usual boards, and the rarest that the package has met."""
+    boards = list(ms.generate(level, 30, seed=1))
+    tails = ms.load(level, metrics="bbbv", kind="tails")
+    return boards + [tails.witness(bbbv) for bbbv in tails.to_frame().index[::7]]
+
+
+def custom_levels():
+    """Levels across the law's limits, on both sides of each."""
+    rng, levels = np.random.default_rng(1), ["8192x8192/13000000", "8x4000/6000", "24x20/90"]
+    for _ in range(150):
+        width, height = np.exp(rng.uniform(np.log(7), np.log([40, 300]))).astype(int)
+        levels.append(f"{width}x{height}/{round(width * height * rng.uniform(0.07, 0.37))}")
+    levels += [f"{grid}/{mines}" for grid in ("10x15", "10x25") for mines in range(10, 92)]
+    return [level for level in levels if level not in STANDARD]
+
+
+@pytest.mark.parametrize("level", STANDARD)
+def test_on_a_standard_level_it_answers_as_score_does(visit, level):
+    scores = ms.score(boards_of(level))
+    answers = ask(visit, [(level, bbbv) for bbbv in scores.bbbv])
+    for answer, (_, row) in zip(answers, scores.iterrows(), strict=True):
+        for ours, theirs in ("percentile", "percentile"), ("oneIn", "one_in"):
+            assert ends(answer[ours]) == [row[theirs + end] for end in ("", "_low", "_high")]
+        assert answer["side"] == row.side and answer["basis"] == row.basis
+        assert answer["isBound"] == row.one_in_is_bound
+    kinds = {"exact"} if level in STANDARD[:2] else {"sample", "tails"}
+    assert {answer["kind"] for answer in answers} == kinds
+
+
+def test_on_a_custom_level_it_answers_and_refuses_as_predict_does(visit):
+    laws, refused = {}, []
+    for level in custom_levels():
+        try:
+            law = ms.predict(level)
+            law.median()
+        except ValueError:
+            refused.append(level)
+            continue
+        safe = ms.Ensemble(level).level.cells - ms.Ensemble(level).level.mines
+        for z in -30, -3.3, -2.9, -1, 0, 0.5, 2.8, 3.6, 30:
+            laws[level, int(np.clip(law.mean().value + z * law.std().value, 1, safe))] = law
+    assert len(refused) > 50 and len(laws) > 1000
+    assert all("msresearch sample" in x["refusal"] for x in ask(visit, [(x, 5) for x in refused]))
+
+    for answer, ((level, bbbv), law) in zip(ask(visit, laws), laws.items(), strict=True):
+        at_most, at_least = law.probability(high=bbbv), law.probability(low=bbbv)
+        share = at_most if answer["side"] == "low" else at_least
+        assert share.value == min(at_most.value, at_least.value), level
+        expected = [100 * at_most.value, 100 * at_most.low, 100 * at_most.high]
+        assert ends(answer["percentile"]) == pytest.approx(expected, abs=1e-4), level
+        assert answer["isBound"] == share.caveat.startswith("too far out")
+        assert answer["isBound"] or answer["isRough"] == ("rough" in share.caveat)
+        expected = [share.high if answer["isBound"] else share.value, share.high, share.low]
+        assert 1 / np.array(ends(answer["oneIn"])) == pytest.approx(expected, abs=1e-6), level
+        first, last, height = answer["bars"][-1].values()
+        assert height * (last - first + 1) == pytest.approx(
+            law.probability(first, last).value, 1e-3
+        )
+
+
+def number_in(text):
+    """Read the first number of a text, and the worth of its last digit."""
+    pattern = r"([\d,]+\.?(\d*))(?: × 10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)| (million|billion|trillion))?"
+    digits, decimals, power, word = re.search(pattern, text).groups()
+    power = int(power.translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"))) if power else 0
+    power += {None: 0, "million": 6, "billion": 9, "trillion": 12}[word]
+    zeros = 0 if decimals else len(re.search(r"0*$", digits.replace(",", ""))[0])
+    return float(digits.replace(",", "")) * 10.0**power, 10.0 ** (power - len(decimals) + zeros)
+
+
+@pytest.mark.parametrize("level", [*STANDARD, "24x20/90", "10x10/12"])
+def test_for_every_3bv_the_words_say_what_the_numbers_do(visit, level):
+    grid = ms.Ensemble(level).level
+    answers = ask(visit, [(level, bbbv) for bbbv in range(1, grid.cells - grid.mines + 1)])
+    for answer in answers:
+        if "refusal" in answer:
+            assert "Every layout has been counted" in answer["refusal"]
+            continue
+        headline, percentile, one_in = answer["words"]
+        assert not re.search(r"NaN|undefined|Infinity|null|\de", " ".join(answer["words"]))
+        value, low, high = ends(answer["percentile"])
+        shown, last_digit = number_in(percentile)
+        if percentile.startswith("under"):
+            assert high <= shown * (1 + 1e-12) < 1.11 * high
+        elif percentile.startswith("over"):
+            assert 99 < shown <= low + 1e-12
+        else:
+            assert abs(shown - value) <= 0.5001 * last_digit + 1e-13, percentile
+        for text in headline.partition(" board in ")[2], one_in:
+            (shown, last_digit), value = number_in(text), answer["oneIn"]["value"]
+            if answer["isBound"]:
+                assert 0.9 * value < shown <= value * (1 + 1e-12), text
+            else:
+                assert abs(shown - value) <= 0.5001 * last_digit, text
+
+
+@pytest.mark.parametrize(
+    ("query", "words", "basis"),
+    [
+        ("level=beginner&bbbv=10", "On Beginner 9x9, about one board in", "Exact counts"),
+        ("level=expert&bbbv=150", "about one board in 8.7 has a 3BV of 150 or lower", "Sampling"),
+        ("level=Expert&bbbv=60", "about one board in 3.0 trillion", "The far tails"),
+        (
+            "width=16&height=30&mines=99&bbbv=280",
+            "in 3.0 million has a 3BV of 280",
+            "The far tails",
+        ),
+        ("width=24&height=20&mines=90&bbbv=120", "or lower, by the fitted law", "The fitted law"),
+        ("width=24&height=20&mines=90&bbbv=20", "fewer than one board in", "The fitted law"),
+        ("width=+100&height=１００&mines=2,000&bbbv=03300", "On 100x100/2000", "The fitted law"),
+    ],
+)
+def test_an_address_shows_its_answer_with_the_value_marked(visit, query, words, basis):
+    page = visit(f"rarity.html?{query}", width=360)
+    expect(page.get_by_role("status")).to_contain_text(words)
+    expect(page.locator("#rarity-method")).to_have_text(basis)
+    assert page.locator("#rarity-chart rect").count() > 20
+    mark = page.locator("#rarity-chart text.mark").bounding_box()
+    assert 0 <= mark["x"] < mark["x"] + mark["width"] <= 360
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.locator("#rarity-method").click()
+    expect(page.locator("h1")).to_be_visible()
+
+
+def test_it_works_from_the_keyboard_and_its_address_keeps_the_result(visit):
+    page = visit("rarity.html")
+    page.get_by_label("Level").focus()
+    page.keyboard.press("ArrowUp")
+    expect(page.get_by_label("Mines")).to_have_value("40")
+    for text in "20", "20", "70", "111":
+        page.keyboard.press("Tab")
+        page.keyboard.type(text)
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Level")).to_have_value("custom")
+    result = page.locator("article").inner_text()
+    assert "On 20x20/70" in result and page.url.endswith("?width=20&height=20&mines=70&bbbv=111")
+    assert visit(page.url).locator("article").inner_text() == result
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"bbbv": ""}, "Type the 3BV."),
+        ({"bbbv": "0"}, "is impossible"),
+        ({"bbbv": "382"}, "its 381 safe cells"),
+        ({"bbbv": "12.5"}, "must be a whole number"),
+        ({"bbbv": "-3"}, "must be a whole number"),
+        ({"bbbv": "1e2"}, "must be a whole number"),
+        ({"bbbv": "1,50"}, "must be a whole number"),
+        ({"bbbv": "9" * 400}, "can be at most"),
+        ({"width": "0"}, "The width must be at least 1."),
+        ({"width": "9000", "height": "9000"}, "too large"),
+        ({"mines": "480"}, "fewer mines than its 480 cells"),
+        ({"mines": "0"}, "only 43 to 168 mines"),
+        ({"width": "5", "mines": "12"}, "sides are at least 8"),
+        ({"width": "9", "height": "9", "mines": "28"}, "small and dense"),
+        ({"height": "<b>16</b>"}, "not “<b>16</b>”"),
+    ],
+)
+def test_bad_input_gets_a_plain_message_and_stays_as_typed(visit, changes, message):
+    fields = fields_of("expert", 150) | changes
+    page = visit("rarity.html?level=expert&bbbv=150")
+    for name, text in changes.items():
+        page.locator(f"input[name={name}]").fill(text)
+    for _ in "as typed", "as shared":
+        expect(page.get_by_role("status")).to_contain_text(message)
+        expect(page.locator("#rarity-details")).to_be_hidden()
+        assert page.locator("#rarity-headline *").count() == 0
+        for name, text in fields.items():
+            expect(page.locator(f"input[name={name}]")).to_have_value(text)
+        visit(f"rarity.html?{urlencode(fields)}")
+
+
+@pytest.mark.parametrize("level", ["<i>huge</i>", "constructor"])
+def test_an_unknown_level_in_the_address_is_named_as_text(visit, level):
+    page = visit(f"rarity.html?{urlencode({'level': level, 'bbbv': 5})}")
+    expect(page.get_by_role("status")).to_contain_text(f"There is no level “{level}”")
