@@ -47,7 +47,7 @@ def test_json_is_a_list_of_what_python_gives(run):
 
 
 def test_json_is_strict_for_a_board_past_the_data(run):
-    ms.write_board(np.arange(480).reshape(16, 30) < 99, "wall.txt")
+    ms.write_board(np.arange(480).reshape(20, 24) < 99, "wall.txt")
     (score,) = json.loads(run("score", "wall.txt", "--json")[1], parse_constant=pytest.fail)
     assert score["one_in_is_bound"] and score["one_in_high"] is None
 

@@ -57,6 +57,12 @@ def test_the_far_tails_take_over_where_sampling_runs_out():
     assert "multicanonical" in found["basis"] and not found["one_in_is_bound"]
 
 
+@pytest.mark.parametrize("level", ["intermediate", "expert"])
+def test_a_board_of_one_click_is_as_rare_as_the_register_says(level):
+    found, share = rarity(as_level(level), 1), ms.statistics().value[f"{level}.bbbv.one_click"]
+    assert found["one_in"] * share == pytest.approx(1) and not found["one_in_is_bound"]
+
+
 @pytest.mark.parametrize("level", ["expert", "intermediate", "beginner", "8x8/10", "6x6/6"])
 def test_every_3bv_has_a_percentile_and_they_never_fall(level):
     level = as_level(level)

@@ -19,15 +19,15 @@ _ENOUGH_HITS = 10_000  # With fewer, the chains of the far tails are the more pr
 @functools.lru_cache(maxsize=4096)
 def rarity(level: Level, bbbv: int) -> dict[str, Any]:
     """Give the percentile of a 3BV, and how rare it is to be as far out on its side."""
-    rows, cols = sorted(level.shape)  # A board on its side has the same 3BV.
-    bulk, tails = _references(Level(rows=rows, cols=cols, mines=level.mines))
+    bulk, known = _references(_lying(level))[0], reference_for(level, bbbv)
     below, above = bulk.probability(high=bbbv), bulk.probability(low=bbbv)
     side, share = ("low", below) if below.value <= above.value else ("high", above)
     basis = f"{bulk.n:,} sampled boards, seed {bulk.seed}"
     bound = share.value == 0
     if bulk.exact:
         basis = f"all {bulk.n:,} layouts, exactly"
-    elif tails and share.value * bulk.n < _ENOUGH_HITS:
+    elif isinstance(known, Tails):
+        tails = known
         basis = f"multicanonical sampling of 3BV {tails.low} to {tails.high}, seed {tails.seed}"
         nearest = min(max(bbbv, tails.low), tails.high)
         bound = nearest != bbbv
@@ -50,16 +50,32 @@ def rarity(level: Level, bbbv: int) -> dict[str, Any]:
     }
 
 
+def reference_for(level: Level, bbbv: int) -> Shares:
+    """Choose what knows a 3BV best: the bulk, or else the longest run of tails that reaches it."""
+    bulk, tails = _references(_lying(level))
+    share = min(bulk.probability(high=bbbv).value, bulk.probability(low=bbbv).value)
+    if not tails or share * bulk.n >= _ENOUGH_HITS:
+        return bulk
+    return next((run for run in tails if run.low <= bbbv <= run.high), tails[0])
+
+
+def _lying(level: Level) -> Level:
+    """Lay a level on its long side, as the stored ones are. That changes no board's 3BV."""
+    rows, cols = sorted(level.shape)
+    return Level(rows=rows, cols=cols, mines=level.mines)
+
+
 @functools.lru_cache(maxsize=64)
-def _references(level: Level) -> tuple[Shares, Tails | None]:
+def _references(level: Level) -> tuple[Shares, list[Tails]]:
     """Find the best that is known of a level's uniform boards, sampling them if need be."""
     n = min(max(_BRIEF_CELLS // level.cells, _BRIEF_BOARDS[0]), _BRIEF_BOARDS[-1])
     runs = stored()
     runs = runs[(runs.ensemble == str(level)) & runs.metrics.map(lambda held: "bbbv" in held)]
     kinds = set(runs.kind[(runs.kind != "sample") | (runs.n > n)])
     if "exact" in kinds:
-        return load(level, metrics="bbbv", kind="exact"), None
+        return load(level, metrics="bbbv", kind="exact"), []
     if "sample" in kinds:
-        tails = load(level, metrics="bbbv", kind="tails") if "tails" in kinds else None
+        names = runs[runs.kind == "tails"].sort_values("n", ascending=False).name
+        tails = [load(name, kind="tails") for name in names]
         return load(level, metrics="bbbv")["bbbv"], tails
-    return sample(level, n, seed=_BRIEF_SEED, metrics="bbbv", progress=False)["bbbv"], None
+    return sample(level, n, seed=_BRIEF_SEED, metrics="bbbv", progress=False)["bbbv"], []
