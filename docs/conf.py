@@ -26,14 +26,14 @@ nb_execution_mode = "off"
 nb_render_markdown_format = "myst"
 nb_code_prompt_show, nb_code_prompt_hide = "Show the code", "Hide the code"
 highlight_language = "none"
-smartquotes = False  # A quote or a dash may be part of a name.
+smartquotes_action = "D"  # Only dashes, since a quotation mark may be part of a name.
 
 # The reference. A docstring describes each argument in words, so its type is left out.
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 default_role = "py:obj"
-napoleon_google_docstring = False
-napoleon_use_ivar = True
+napoleon_attr_annotations = napoleon_google_docstring = False
+napoleon_custom_sections = [("Attributes", "params_style")]  # Several may share one entry.
 napoleon_use_param = napoleon_use_rtype = False
 toc_object_entries_show_parents = "hide"
 

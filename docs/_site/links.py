@@ -18,7 +18,7 @@ class KeepAddresses(SphinxTransform):
                 section["ids"].insert(0, slug)
                 self.document.ids[slug] = section
 
-        # Sphinx would offer a second copy of each file, in a folder that is named by a hash.
+        # Sphinx would offer a second copy of each figure and table, in a folder named by a hash.
         folder = Path(self.env.docname).parent
         for link in list(self.document.findall(download_reference)):
             if (self.env.app.outdir / folder / link["reftarget"]).resolve().is_file():

@@ -15,7 +15,7 @@ import msresearch as ms
 from msresearch import _level
 from msresearch.exact import _means
 from msresearch.law import _predict, _prediction
-from msresearch.reports._rarity import rarity
+from msresearch.reports._rarity import rarity, reference_for
 from msresearch.store._catalogue import SHIPPED
 
 _LEVELS = {
@@ -50,7 +50,6 @@ def _standard(name: str, level: ms.Level) -> dict[str, Any]:
         "width": level.cols,
         "height": level.rows,
         "mines": level.mines,
-        "isExact": is_exact,
         "shares": shares,
         "answers": [_answer(level, value) if is_possible[value] else None for value in values],
     }
@@ -68,8 +67,15 @@ def _answer(level: ms.Level, bbbv: int) -> dict[str, Any]:
         "oneIn": estimate("one_in"),
         "side": row["side"],
         "isBound": bool(row["one_in_is_bound"]),
+        "kind": _kind_of(reference_for(level, bbbv)),
         "basis": row["basis"],
     }
+
+
+def _kind_of(reference: ms.Distribution | ms.Tails) -> str:
+    if isinstance(reference, ms.Tails):
+        return "tails"
+    return "exact" if reference.exact else "sample"
 
 
 def _law() -> dict[str, Any]:

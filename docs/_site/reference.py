@@ -1,12 +1,14 @@
 """The pages of the reference: every public name, sorted by the folder in which it is defined.
 
-As a Sphinx extension, it keeps private arguments out of the signatures.
+As a Sphinx extension, it keeps private names out of them, and lets `ms.NAME` be a link.
 """
 
 import inspect
 import re
 from pathlib import Path
 
+from docutils import nodes
+from sphinx.addnodes import desc_addname
 from sphinx.application import Sphinx
 
 import msresearch as ms
@@ -25,6 +27,7 @@ _PAGES = {
     "plots": ("Plots", ["plot"]),
     "reports": ("Scores and citations", ["reports"]),
 }
+_NEVER_MADE = {"Advice", "Fit", "Game", "Prediction", "Run", "Tails", "Tally"}
 
 
 def write_pages(folder: Path) -> None:
@@ -33,7 +36,7 @@ def write_pages(folder: Path) -> None:
     texts = {page: f"{title}\n{'=' * len(title)}\n" for page, (title, _) in _PAGES.items()}
     for name, thing in _public(ms):
         texts[page_of[thing.__module__.split(".")[1]]] += _entry(name, thing)
-    texts["solving"] += _advice()
+    texts["solving"] += _entry(f"{Advice.__module__}.Advice", Advice)  # What `advise` returns.
 
     (folder / "reference").mkdir()
     for page, text in texts.items():
@@ -62,23 +65,26 @@ def _entry(name: str, thing: object) -> str:
     return f"\n.. autoclass:: {name}\n   :members:\n   :inherited-members: {not_ours}\n"
 
 
-def _advice() -> str:
-    """Describe what `advise` returns, without the path of a class that users never import."""
-    lines = [
-        f".. currentmodule:: {Advice.__module__}",
-        "",
-        ".. autoclass:: Advice()",
-        "   :members:",
-    ]
-    return "\n" + "\n".join(lines) + "\n"
+def _public_signature(app: Sphinx, kind: str, name: str, thing: object, *more: object) -> tuple:
+    """Leave out private arguments, and the constructor of a result that users never make."""
+    _, signature, result = more
+    if name.rpartition(".")[2] in _NEVER_MADE:
+        return "", result
+    return signature and re.sub(r"(, \*)?, _\w+.*", ")", signature), result  # They come last.
 
 
-def _without_private_arguments(*event: object) -> tuple[str, object] | None:
-    *_, signature, result = event
-    if not isinstance(signature, str):
-        return None
-    return re.sub(r"(, \*)?, _\w+.*", ")", signature), result  # They always come last.
+def _link_short_names(app: Sphinx, *event: list[str]) -> None:
+    lines = event[-1]
+    lines[:] = [re.sub(r"`ms\.([\w.]+)`", r"`ms.\1 <msresearch.\1>`", line) for line in lines]
+
+
+def _hide_private_modules(app: Sphinx, page: nodes.document) -> None:
+    for module in list(page.findall(desc_addname)):
+        if "._" in module.astext():
+            module.parent.remove(module)
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("autodoc-process-signature", _without_private_arguments)
+    app.connect("autodoc-process-signature", _public_signature)
+    app.connect("autodoc-process-docstring", _link_short_names)
+    app.connect("doctree-read", _hide_private_modules)

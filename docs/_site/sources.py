@@ -23,6 +23,11 @@ _CITED = re.compile(
     r"(-?\d[\d,]*\.?\d*(?:e-?\d+)?(?:%| million| trillion)?)<!--([\w.-]+)(:\w+)?-->"
 )
 _PRESENTS = re.compile(r"\A(say|study\.(verdict|finding))\(|^study\.show\(", re.MULTILINE)
+_SAVED_COPY = (
+    "*This page is the notebook `{path}`, as it was published. To change it and run it, "
+    "[install the project](../start.md).*"
+)
+_LONGEST_SHOWN = 15  # Lines of code.
 _OPENING_CELLS = 2  # A notebook's parameters and imports, which stand above its answer.
 
 
@@ -102,13 +107,15 @@ def _notebook(path: str, folder: Path) -> nbformat.NotebookNode:
     code_cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     _fold_code(code_cells)
     _describe_figures(code_cells)
+    notebook.cells.append(nbformat.v4.new_markdown_cell(_SAVED_COPY.format(path=path)))
     return notebook
 
 
 def _fold_code(cells: list[nbformat.NotebookNode]) -> None:
-    """Fold the code that stands above the answer, and the code that only draws or writes prose."""
+    """Fold the code that stands above the answer, is long, or only draws or writes prose."""
     for number, cell in enumerate(cells):
-        if number < _OPENING_CELLS or _PRESENTS.search(cell.source):
+        is_long = len(cell.source.splitlines()) > _LONGEST_SHOWN
+        if number < _OPENING_CELLS or is_long or _PRESENTS.search(cell.source):
             cell.metadata["tags"] = [*cell.metadata.get("tags", []), "hide-input"]
     cells[0].metadata["mystnb"] = {
         "code_prompt_show": "Show the parameters",

@@ -52,7 +52,7 @@ class Game:
 
     @functools.cached_property
     def clicks(self) -> pd.DataFrame:
-        """One row per click: time, row, col, kind ("left", "right" or "chord"), and effective.
+        """Each click's time, row, col, kind ("left", "right" or "chord"), and effective.
 
         A click before the start has a time of 0 or less, and one off the board has a row or a
         column outside it.

@@ -50,7 +50,7 @@ class Estimate(Source):
 
     @property
     def error(self) -> float:
-        """The standard error: half the width of the 95% interval, divided by 1.96."""
+        """The standard error, which is half the width of the 95% interval, divided by 1.96."""
         return (self.high - self.low) / (2 * Z)
 
     def upper_bound(self) -> Estimate:

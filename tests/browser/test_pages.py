@@ -124,6 +124,12 @@ def test_the_reference_has_every_public_function_and_class(site):
             assert not callable(getattr(module, name)) or f'id="{module.__name__}.{name}"' in text
 
 
+def test_the_reference_shows_no_private_name_and_no_misread_type(site, visit):
+    for path in site.glob("reference/*.html"):
+        text = visit(path.as_uri()).locator("article").inner_text()
+        assert re.findall(r"\w+\._[a-z]\w*|TYPE:", text) == [], path.name
+
+
 def test_a_formula_is_drawn_and_not_left_as_its_source(visit):
     page = visit("notebooks/03_density_and_openings.html")
     expect(page.locator(".formula math msup").first).to_be_visible()

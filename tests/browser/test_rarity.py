@@ -127,7 +127,8 @@ def test_for_every_3bv_the_words_say_what_the_numbers_do(visit, level):
             assert 99 < shown <= low + 1e-12
         else:
             assert abs(shown - value) <= 0.5001 * last_digit + 1e-13, percentile
-        for text in headline.partition(" board in ")[2], one_in:
+        is_past_the_law = answer["isBound"] and answer["kind"] == "law"
+        for text in [one_in] if is_past_the_law else [one_in, headline.partition(" board in ")[2]]:
             (shown, last_digit), value = number_in(text), answer["oneIn"]["value"]
             if answer["isBound"]:
                 assert 0.9 * value < shown <= value * (1 + 1e-12), text
@@ -139,7 +140,11 @@ def test_for_every_3bv_the_words_say_what_the_numbers_do(visit, level):
     ("query", "words", "basis"),
     [
         ("level=beginner&bbbv=10", "On Beginner 9x9, about one board in", "Exact counts"),
-        ("level=expert&bbbv=150", "about one board in 8.7 has a 3BV of 150 or lower", "Sampling"),
+        (
+            "level=expert&bbbv=150",
+            "about one board in 8.7 has a 3BV of 150 or lower",
+            "Random boards",
+        ),
         ("level=Expert&bbbv=60", "about one board in 3.0 trillion", "The far tails"),
         (
             "width=16&height=30&mines=99&bbbv=280",
@@ -147,7 +152,11 @@ def test_for_every_3bv_the_words_say_what_the_numbers_do(visit, level):
             "The far tails",
         ),
         ("width=24&height=20&mines=90&bbbv=120", "or lower, by the fitted law", "The fitted law"),
-        ("width=24&height=20&mines=90&bbbv=20", "fewer than one board in", "The fitted law"),
+        (
+            "width=24&height=20&mines=90&bbbv=20",
+            "20 is too low for the fitted law",
+            "The fitted law",
+        ),
         ("width=+100&height=１００&mines=2,000&bbbv=03300", "On 100x100/2000", "The fitted law"),
     ],
 )
@@ -183,7 +192,7 @@ def test_it_works_from_the_keyboard_and_its_address_keeps_the_result(visit):
     [
         ({"bbbv": ""}, "Type the 3BV."),
         ({"bbbv": "0"}, "is impossible"),
-        ({"bbbv": "382"}, "its 381 safe cells"),
+        ({"bbbv": "382"}, "safe cells, which is 381"),
         ({"bbbv": "12.5"}, "must be a whole number"),
         ({"bbbv": "-3"}, "must be a whole number"),
         ({"bbbv": "1e2"}, "must be a whole number"),
@@ -191,7 +200,7 @@ def test_it_works_from_the_keyboard_and_its_address_keeps_the_result(visit):
         ({"bbbv": "9" * 400}, "can be at most"),
         ({"width": "0"}, "The width must be at least 1."),
         ({"width": "9000", "height": "9000"}, "too large"),
-        ({"mines": "480"}, "fewer mines than its 480 cells"),
+        ({"mines": "480"}, "fewer mines than cells, and 30x16 has only 480"),
         ({"mines": "0"}, "only 43 to 168 mines"),
         ({"width": "5", "mines": "12"}, "sides are at least 8"),
         ({"width": "9", "height": "9", "mines": "28"}, "small and dense"),

@@ -24,8 +24,8 @@ function answerFor(texts) {
   const bbbv = read(texts, "bbbv");
   const safe = width * height - mines;
   if (bbbv < 1 || bbbv > safe) {
-    const reason = `A board needs at least 1 click, and at most one for each of its ${whole(safe)}`;
-    throw new Refusal(`A 3BV of ${whole(bbbv)} is impossible. ${reason} safe cells.`, "bbbv");
+    const reason = `It is at least 1, and at most the number of safe cells, which is ${whole(safe)}.`;
+    throw new Refusal(`A 3BV of ${whole(bbbv)} is impossible. ${reason}`, "bbbv");
   }
   const found = standard ? lookedUp(standard, bbbv) : byTheLaw(prediction, bbbv);
   return { level, name: standard?.name ?? `${width}x${height}/${mines}`, bbbv, ...found };
@@ -55,7 +55,8 @@ function checkPossible(level) {
   }
   if (level.mines >= cells) {
     const grid = `${level.width}x${level.height}`;
-    throw new Refusal(`A board of ${grid} must have fewer mines than its ${whole(cells)} cells.`, "mines");
+    const message = `There must be fewer mines than cells, and ${grid} has only ${whole(cells)}.`;
+    throw new Refusal(message, "mines");
   }
 }
 
@@ -71,15 +72,13 @@ function lookedUp(standard, bbbv) {
     const message = `No ${standard.name} board has a 3BV of ${bbbv}. Every layout has been counted.`;
     throw new Refusal(message, "bbbv");
   }
-  let kind = answer.basis.includes("sampled boards") ? "sample" : "tails";
-  if (standard.isExact) kind = "exact";
   const bars = standard.shares.map((share, value) => ({ first: value, last: value, share }));
-  return { ...answer, kind, isRough: false, bars: bars.filter((bar) => bar.share >= LEAST_BAR) };
+  return { ...answer, isRough: false, bars: bars.filter((bar) => bar.share >= LEAST_BAR) };
 }
 
 function checkedPrediction(level) {
   const { width, height, mines } = level;
-  const instead = `The package can sample it: msresearch sample ${width}x${height}/${mines} -n 100000`;
+  const instead = howToSample(level);
   const side = NUMBERS.law.shortestSide;
   if (Math.min(width, height) < side) {
     throw new Refusal(`This page covers only boards whose sides are at least ${side}. ${instead}`);

@@ -9,8 +9,10 @@ function drawChart(svg, { bars, bbbv, side }) {
   const width = svg.getBoundingClientRect().width;
   const [left, right] = [MARGIN.left, width - MARGIN.right];
   const [top, bottom] = [MARGIN.top, HEIGHT - MARGIN.bottom];
-  const first = Math.min(bars[0].first, bbbv) - 1;
-  const last = Math.max(bars.at(-1).last, bbbv) + 1;
+  const span = bars.at(-1).last - bars[0].first; // A 3BV further off than this goes at the edge.
+  const marked = Math.min(Math.max(bbbv, bars[0].first - span), bars.at(-1).last + span);
+  const first = Math.min(bars[0].first, marked) - 1 - span / 20;
+  const last = Math.max(bars.at(-1).last, marked) + 1 + span / 20;
   const tallest = Math.max(...bars.map((bar) => bar.share));
   const x = (value) => left + ((right - left) * (value - first)) / (last - first);
   const y = (share) => bottom - ((bottom - top) * share) / tallest;
@@ -24,13 +26,15 @@ function drawChart(svg, { bars, bbbv, side }) {
     svg.append(element);
   };
 
+  const [from, to] = side === "low" ? [left, x(marked)] : [x(marked), right];
+  add("rect", { class: "beyond", x: from, y: top, width: to - from, height: bottom - top });
   for (const share of ticks(0, tallest, 4)) {
     const label = `${Number((100 * share).toPrecision(3))}%`;
     add("line", { class: "grid", x1: left, x2: right, y1: y(share), y2: y(share) });
     add("text", { x: left - 6, y: y(share) + 4, "text-anchor": "end" }, label);
   }
   const room = 30 + 8 * whole(last).length; // For one label.
-  for (const value of ticks(first, last, (right - left) / room).filter(Number.isInteger)) {
+  for (const value of ticks(Math.max(first, 0), last, (right - left) / room).filter(Number.isInteger)) {
     add("line", { class: "grid", x1: x(value), x2: x(value), y1: bottom, y2: bottom + 5 });
     add("text", { x: x(value), y: bottom + 19, "text-anchor": "middle" }, whole(value));
   }
@@ -49,9 +53,11 @@ function drawChart(svg, { bars, bbbv, side }) {
       height: bottom - y(bar.share),
     });
   }
-  const anchor = x(bbbv) < (left + right) / 2 ? "start" : "end";
-  add("line", { class: "mark", x1: x(bbbv), x2: x(bbbv), y1: top - 6, y2: bottom });
-  add("text", { class: "mark", x: x(bbbv), y: top - 12, "text-anchor": anchor }, `yours: ${whole(bbbv)}`);
+  const anchor = x(marked) < (left + right) / 2 ? "start" : "end";
+  let label = `yours: ${whole(bbbv)}`;
+  if (marked !== bbbv) label = side === "low" ? `← ${label}` : `${label} →`;
+  add("line", { class: "mark", x1: x(marked), x2: x(marked), y1: top - 6, y2: bottom });
+  add("text", { class: "mark", x: x(marked), y: top - 12, "text-anchor": anchor }, label);
 }
 
 /** List the multiples of a round step that lie in a range: about so many, or fewer. */

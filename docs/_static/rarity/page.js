@@ -5,7 +5,7 @@ const SIZES = ["width", "height", "mines"];
 const FIELDS = [...SIZES, "bbbv"];
 const BASES = {
   exact: ["Exact counts", "exact-and-tails.html"],
-  sample: ["Sampling", "notebooks/02_distributions.html"],
+  sample: ["Random boards", "notebooks/02_distributions.html"],
   tails: ["The far tails", "notebooks/07_rare_boards.html"],
   law: ["The fitted law", "notebooks/06_law_of_3bv.html"],
 };
@@ -79,10 +79,10 @@ function update() {
   drawChart(part("chart"), answer);
 }
 
-function basisOf({ basis, kind, isBound, isRough }) {
+function basisOf({ level, basis, kind, isBound, isRough }) {
   const sentences = [`${kind === "law" ? "fitted to " : ""}${basis}.`];
-  if (kind === "law" && isBound) sentences.push("This 3BV is too far out for the law to say more.");
   if (isRough) sentences.push("The law is only rough on this level.");
+  if (kind === "law" && (isBound || isRough)) sentences.push(howToSample(level));
   return sentences.join(" ");
 }
 

@@ -3,23 +3,32 @@
 
 const LARGE_NUMBERS = [[1e12, "trillion"], [1e9, "billion"], [1e6, "million"]];
 const MOST_DECIMALS = 10;
+const USUAL = 4; // One board in fewer than this lies in the middle half.
 
 function whole(number) {
   return number.toLocaleString("en-US");
 }
 
+function howToSample({ width, height, mines }) {
+  return `The package can sample it: msresearch sample ${width}x${height}/${mines} -n 100000`;
+}
+
 function headlineOf({ name, bbbv, side, oneIn, isBound, kind }) {
-  // A bound must stay true when it is rounded.
-  const number = isBound ? roundedDown(oneIn.value) : oneIn.value;
-  const often = isBound ? "fewer than one board" : "about one board";
+  if (kind === "law" && isBound) {
+    const limit = `which stops near one board in ${whole(1 / NUMBERS.law.far)}`;
+    return `On ${name}, a 3BV of ${whole(bbbv)} is too ${side} for the fitted law, ${limit}.`;
+  }
+  const number = isBound ? roundedDown(oneIn.value) : oneIn.value; // A bound must stay true.
+  const often = `${isBound ? "fewer than" : "about"} one board in ${large(number, 2)}`;
+  const beyond = bbbv === 1 ? "" : ` or ${side === "low" ? "lower" : "higher"}`;
   const source = kind === "law" ? ", by the fitted law" : "";
-  const beyond = `${whole(bbbv)} or ${side === "low" ? "lower" : "higher"}`;
-  return `On ${name}, ${often} in ${large(number, 2)} has a 3BV of ${beyond}${source}.`;
+  const usual = oneIn.value < USUAL ? " That is a typical board." : "";
+  return `On ${name}, ${often} has a 3BV of ${whole(bbbv)}${beyond}${source}.${usual}`;
 }
 
 function oneInOf({ oneIn, isBound, kind }) {
   const { value, low, high } = oneIn;
-  if (isBound) return `more than ${large(roundedDown(value), 2)}; the data reach no further`;
+  if (isBound) return `more than ${large(roundedDown(value), 2)} (only a bound)`;
   if (kind === "exact") return `${large(value, 4)} (exact, but for rounding)`;
   if (high === null) return `${large(value, 2)} (95% interval: ${large(low, 2)} or more)`;
   const earned = Math.floor(Math.log10(value)) - Math.floor(Math.log10((high - low) / 2)) + 2;
@@ -40,7 +49,9 @@ function percentileOf({ percentile, side, isBound, kind }) {
   if (side === "high" && high === 100) {
     return `over ${percent(100 - roundedUp(100 - low), 100 - low)}`;
   }
-  const [shown, from, to] = [value, low, high].map((each) => percent(each, (high - low) / 2));
+  const margin = (high - low) / 2;
+  if (value > 99.99) return `${percent(value, margin)} (95% margin ${percent(margin, margin)})`;
+  const [shown, from, to] = [value, low, high].map((each) => percent(each, margin));
   return `${shown} (95% interval ${from} to ${to})`;
 }
 
