@@ -108,6 +108,7 @@ def _notebook(path: str, folder: Path) -> nbformat.NotebookNode:
     _fold_code(code_cells)
     _describe_figures(code_cells)
     notebook.cells.append(nbformat.v4.new_markdown_cell(_SAVED_COPY.format(path=path)))
+    nbformat.validate(notebook)
     return notebook
 
 
@@ -116,7 +117,7 @@ def _fold_code(cells: list[nbformat.NotebookNode]) -> None:
     for number, cell in enumerate(cells):
         is_long = len(cell.source.splitlines()) > _LONGEST_SHOWN
         if number < _OPENING_CELLS or is_long or _PRESENTS.search(cell.source):
-            cell.metadata["tags"] = [*cell.metadata.get("tags", []), "hide-input"]
+            cell.metadata["tags"] = sorted({*cell.metadata.get("tags", []), "hide-input"})
     cells[0].metadata["mystnb"] = {
         "code_prompt_show": "Show the parameters",
         "code_prompt_hide": "Hide the parameters",
