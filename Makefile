@@ -39,7 +39,8 @@ oldest:  ## A short test on the oldest dependencies allowed. Their wheels need P
 	sed -n 's/^    "\([a-z-]*\)>=\([0-9.]*\)",$$/\1==\2/p' pyproject.toml > build/oldest/pins.txt
 	build/oldest/bin/python -m pip install --quiet -c build/oldest/pins.txt -e . hypothesis pytest-timeout
 	NUMBA_CACHE_DIR=build/oldest/compiled build/oldest/bin/python -m pytest \
-		msresearch tests/test_promises.py tests/test_computing.py tests/test_plot.py
+		msresearch tests/test_promises.py tests/test_computing.py tests/test_plot.py \
+		tests/test_reasons.py
 
 lint: $(DEVELOPERS)
 	$(BIN)/ruff check .

@@ -108,7 +108,7 @@ def list_layouts(
             )
     for row in range(status.rows):
         store(search.counts, row, repeated(np.uint32(0)))
-    _lay_mines(position, search, np.int64(0), mines)
+    _lay_mines(position, search, np.int64(0), np.int64(mines))
     return status.steps >= 0
 
 
