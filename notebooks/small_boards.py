@@ -3,9 +3,11 @@
 Every layout is played, so the wins are exact. Only a ceiling may be sampled.
 """
 
+import functools
 import itertools
 import math
 from collections.abc import Iterator
+from fractions import Fraction
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,9 +45,10 @@ def solve(name: str) -> dict[str, float]:
     row = {"layouts": layouts, "wins": int(perfect.win * layouts)}
     row |= {"first_row": start[0], "first_col": start[1]}
 
-    boards = _every_board(level)
-    won = ms.measure(boards, [f"won:{strategy}" for strategy in STRATEGIES], start=start).sum()
-    row |= {f"wins_{strategy}": int(won[f"won:{strategy}"]) for strategy in STRATEGIES}
+    boards = every_board(level)
+    row["wins_safest"] = float(mean_wins_of_safest(boards, start))
+    for strategy in "best", "search", "deep":  # These draw no lots.
+        row[f"wins_{strategy}"] = int(ms.play(boards, start, strategy=strategy).won.sum())
 
     boards = boards[~boards[:, start[0], start[1]]]
     needs_no_guess = ms.solvable(boards, start)
@@ -59,11 +62,51 @@ def solve(name: str) -> dict[str, float]:
     return row
 
 
-def _every_board(level: ms.Level) -> Boards:
+def every_board(level: ms.Level) -> Boards:
+    """Lay a level's mines in every way."""
     places = np.array(list(itertools.combinations(range(level.cells), level.mines)))
     boards = np.zeros((len(places), level.cells), bool)
     np.put_along_axis(boards, places, True, axis=1)
     return boards.reshape(-1, *level.shape)
+
+
+def mean_wins_of_safest(boards: Boards, start: tuple[int, int]) -> Fraction:
+    """Count the boards that "safest" wins, on average over the lots by which it settles ties.
+
+    Playing each board once would count its luck too. A set of boards is the bits of an integer.
+    """
+    clues = ms.clues(boards)
+    cells = list(np.ndindex(boards.shape[1:]))
+    showing = {
+        (row, col): [_as_bits(clues[:, row, col] == clue) for clue in range(9)]
+        for row, col in cells
+    }
+    safe_on = {(row, col): _as_bits(~boards[:, row, col]) for row, col in cells}
+
+    def split(alike: int, cell: tuple[int, int]) -> list[int]:
+        """Sort the boards on which a cell is safe by the clue that it shows."""
+        return [alike & each for each in showing[cell] if alike & each]
+
+    @functools.cache
+    def wins(alike: int) -> Fraction:
+        """Count the wins among boards that the player cannot yet tell apart."""
+        count = alike.bit_count()
+        if count == 1:
+            return Fraction(1)
+        safety = {cell: (alike & safe_on[cell]).bit_count() for cell in cells}
+        for cell in cells:
+            if safety[cell] == count and len(groups := split(alike, cell)) > 1:
+                return sum(map(wins, groups), Fraction())
+        best = max(each for each in safety.values() if each < count)
+        guesses = [cell for cell in cells if safety[cell] == best]
+        groups = [group for cell in guesses for group in split(alike, cell)]
+        return sum(map(wins, groups), Fraction()) / len(guesses)
+
+    return sum(map(wins, split(safe_on[start], start)), Fraction())
+
+
+def _as_bits(mask: Boards) -> int:
+    return int.from_bytes(np.packbits(mask).tobytes())
 
 
 def _by_first_guess(boards: Boards, opened: Boards, mines: int) -> Iterator[Boards]:

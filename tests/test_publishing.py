@@ -37,7 +37,8 @@ def test_the_index_has_every_stored_run_and_what_rests_on_it():
     index, register = table_of(ROOT / "data" / "index.csv"), ms.statistics().reset_index()
     assert list(index.columns) == ["file", "notebook", "figures", "ids"]
     records = {path.with_suffix(".csv").name for path in (ROOT / "data").glob("*.json")}
-    assert sorted(index.file) == sorted(records - {"statistics.csv"} | {"law.csv"})
+    tables = {"law.csv", "perfect_play.csv"}
+    assert sorted(index.file) == sorted(records - {"statistics.csv"} | tables)
     assert pairs(index, "file", "ids") == pairs(register, "data", "id")
     assert pairs(index, "file", "notebook") >= pairs(register, "data", "notebook")
     figures = pd.concat(table_of(x).assign(name=x.stem) for x in (ROOT / "figures").glob("*.csv"))
@@ -51,6 +52,9 @@ def test_a_ceiling_is_quoted_by_its_upper_end_and_no_strategy_passes_it():
     assert len(ceilings) >= 8 and (ceilings.value == ceilings.high).all()
     won = register.value[ceilings.index.str.replace("ceiling", "won_search")]
     assert (won.to_numpy() < ceilings.value).all()
+    for rule in "safe", "opening":
+        tight, deep = (register.loc[f"expert.{x}.{rule}"] for x in ("ceiling_tight", "won_deep"))
+        assert deep.high < tight.value == tight.high < register.value[f"expert.ceiling.{rule}"]
 
 
 def test_each_intermediate_opening_has_an_id_that_names_its_cell():
