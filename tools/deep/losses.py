@@ -16,7 +16,7 @@ from rollouts import FOLDER, RIVALS, Player
 import msresearch as ms
 
 ENSEMBLE, SEED, GAMES = ms.Ensemble("expert", first_click="safe"), 105, 20_000
-POSITIONS = 60  # Of each kind.
+POSITIONS = 240  # Of each kind.
 BOARDS = {"first few": 2000, "middle": 3000, "near the end": 4000}  # Later games are shorter.
 
 
