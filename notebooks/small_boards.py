@@ -1,6 +1,7 @@
 """Perfect play on a small board, and how near each strategy and each ceiling comes to it.
 
-Every layout is played, so the wins are exact. Only a ceiling may be sampled.
+Every layout is played, so the wins are exact. Only a ceiling may be sampled. Notebook 22 reads the
+rows that data/perfect_play.csv has. After changing what a row holds, delete that file.
 """
 
 import functools
@@ -46,9 +47,7 @@ def solve(name: str) -> dict[str, float]:
     row |= {"first_row": start[0], "first_col": start[1]}
 
     boards = every_board(level)
-    row["wins_safest"] = float(mean_wins_of_safest(boards, start))
-    for strategy in "best", "search", "deep":  # These draw no lots.
-        row[f"wins_{strategy}"] = int(ms.play(boards, start, strategy=strategy).won.sum())
+    row |= {f"wins_{strategy}": _wins_of(strategy, boards, start) for strategy in STRATEGIES}
 
     boards = boards[~boards[:, start[0], start[1]]]
     needs_no_guess = ms.solvable(boards, start)
@@ -103,6 +102,12 @@ def mean_wins_of_safest(boards: Boards, start: tuple[int, int]) -> Fraction:
         return sum(map(wins, groups), Fraction()) / len(guesses)
 
     return sum(map(wins, split(safe_on[start], start)), Fraction())
+
+
+def _wins_of(strategy: str, boards: Boards, start: tuple[int, int]) -> float:
+    if strategy == "safest":  # No other strategy draws lots.
+        return float(mean_wins_of_safest(boards, start))
+    return int(ms.play(boards, start, strategy=strategy).won.sum())
 
 
 def _as_bits(mask: Boards) -> int:
