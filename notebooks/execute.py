@@ -18,6 +18,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed, wait
 from pathlib import Path
 
 import nbformat
+import numpy as np
 from IPython.core.inputtransformer2 import TransformerManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
@@ -45,10 +46,27 @@ def client_for(path: Path) -> NotebookClient:
     )
 
 
+def common_arithmetic(extensions: list[str]) -> dict[str, str]:
+    """Give the settings that hold NumPy and SciPy to AVX2, if it is among a processor's extensions.
+
+    With AVX-512, or more threads, they round differently. That moves the last digits of a fit, and
+    so would change the record from one machine to the next.
+    """
+    if not {"X86_V3", "AVX2"} & set(extensions):
+        return {}
+    narrow = [each for each in extensions if not each.startswith(("X86_V4", "AVX512"))]
+    return {
+        "NPY_ENABLE_CPU_FEATURES": " ".join(narrow),
+        "OPENBLAS_CORETYPE": "Haswell",
+        "OPENBLAS_NUM_THREADS": "1",
+    }
+
+
 def execute(client: NotebookClient, path: Path, folder: Path, draft: Draft | None) -> None:
     """Execute a notebook, and save it in a folder."""
     began = time.monotonic()
     environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
+    environment |= common_arithmetic(np.show_config("dicts")["SIMD Extensions"].get("found", []))
     environment["MSRESEARCH_PROGRESS"] = "0"
     environment["MSRESEARCH_OUTPUT"] = str(record.ROOT)
     environment["MSRESEARCH_NOTEBOOK"] = path.name

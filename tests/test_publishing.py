@@ -162,6 +162,18 @@ def test_publishing_again_gives_the_same_record(clone):
             assert again[name] == ours[name], name
 
 
+@pytest.mark.record
+def test_the_record_does_not_depend_on_the_routines_that_a_processor_would_choose(
+    clone, monkeypatch
+):
+    records = []
+    for processor in "Nehalem", "Sandybridge":
+        monkeypatch.setenv("OPENBLAS_CORETYPE", processor)
+        assert execute(clone, "04_giant_opening.ipynb", "--publish").returncode == 0
+        records.append(record_in(clone))
+    assert records[0] == records[1]
+
+
 @pytest.mark.parametrize(("factor", "is_same"), [(1 + 1e-9, True), (1 + 1e-4, False)])
 def test_comparing_data_forgives_only_the_last_digits_of_the_register(tmp_path, factor, is_same):
     table = pd.read_csv(ROOT / "data" / "statistics.csv")
