@@ -5,6 +5,7 @@ half of those boards chooses a guess, and the other half measures its lead over 
 "search". Noise can only hide a lead, so the losses are lower bounds.
 
 Each position's loss is added to build/deep/losses.csv as it is found, and a new run goes on there.
+All of it takes about 35 minutes. The errors that it prints are standard errors.
 """
 
 import itertools
