@@ -41,12 +41,24 @@ def test_a_table_is_rounded_to_its_uncertainty_and_keeps_text_as_text(run):
     ("caption", "written"),
     [
         ("95% of first_click & co", r"\caption{95\% of first\_click \& co}"),
-        (r"Means at $p_c$, from \cite{a_b}", r"\caption{Means at $p_c$, from \cite{a_b}}"),
+        ("Costs $5, or $6", r"\caption{Costs \$5, or \$6}"),
+        (r"From C:\input{a}", r"\caption{From C:\textbackslash{}input\{a\}}"),
         (("The long one", "Short"), r"\caption[Short]{The long one}"),
     ],
 )
-def test_a_caption_is_escaped_unless_it_is_latex(run, caption, written):
+def test_a_caption_is_text(run, caption, written):
     assert written in run.describe().to_latex(caption=caption)
+
+
+def test_a_header_and_a_formatted_cell_are_text(run):
+    options = {"columns": ["mean"], "header": ["$5 or $6"], "float_format": "$%.0f$"}
+    text = run.describe().to_latex(**options)
+    assert r"\$5 or \$6" in text and rf"\${run[run.metrics[0]].mean().value:.0f}\$" in text
+
+
+def test_a_caption_is_latex_when_nothing_is_escaped(run):
+    caption = r"Means at $p_c$, from \cite{a_b}"
+    assert caption in run.describe().to_latex(caption=caption, escape=False)
 
 
 def test_no_caption_gives_a_bare_table(run):

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, TextIO
 import pandas as pd
 
 from msresearch.results._distribution import Distribution
-from msresearch.results._latex import latex_caption, latex_estimate, latex_number, latex_text
+from msresearch.results._latex import latex_estimate, latex_number, latex_text
 
 _QUANTILES = {"median": 0.5, "2.5%": 0.025, "97.5%": 0.975, "min": 0, "max": 1}
 _INTERVALS = {"mean": ("low", "high"), "sd": ("sd_low", "sd_high")}
@@ -74,12 +74,11 @@ class Description(pd.DataFrame):
         The options are those of pandas. Means and deviations are rounded to their 95% intervals
         and shown with them, unless you give a format. A last line gives the source.
 
-        Text is escaped, but a caption or a header that is well-formed LaTeX keeps its commands
-        and formulas. `escape=True` escapes those too, and `escape=False` nothing. No cell spans
-        others, so `multirow` means `sparsify`, and the `multicolumn` options have no effect.
+        All text is escaped, the caption too. To write your own LaTeX, pass `escape=False`, which
+        escapes nothing that you give. No cell spans others, so `multirow` means `sparsify`, and
+        the `multicolumn` options have no effect.
         """
         text = str if escape is False else latex_text
-        prose = latex_caption if escape is None else text
 
         asked = list(self.columns if columns is None else columns)
         formats = _formats(self, asked, formatters, float_format)
@@ -96,9 +95,9 @@ class Description(pd.DataFrame):
         def cell(row: Mapping[Hashable, Any], name: Any) -> str:
             value = row[name]
             if pd.isna(value):
-                return prose(na_rep)
+                return text(na_rep)
             if name in formats:
-                return prose(formats[name](value))
+                return text(formats[name](value))
             if isinstance(value, str):
                 return text(value)
             if name in intervals:
@@ -108,7 +107,7 @@ class Description(pd.DataFrame):
             return number if decimal == "." else number.replace(".", f"{{{decimal}}}")
 
         body = [[cell(row, name) for name in shown] for row in self.to_dict("records")]
-        titles = _titles(header, asked, shown, text, prose)
+        titles = _titles(header, asked, shown, text)
         if index:
             labels = _row_labels(self.index, text, bool(sparsify or multirow), bold_rows)
             body = [[*names, *cells] for names, cells in zip(labels, body, strict=True)]
@@ -123,7 +122,7 @@ class Description(pd.DataFrame):
             note = latex_text(f"95% intervals; {source.caption}")
             lines.append(rf"\multicolumn{{{len(titles)}}}{{l}}{{\footnotesize {note}}} \\")
         alignment = column_format or ("r" * len(shown)).rjust(len(titles), "l")
-        heading = _heading(caption, label, prose)
+        heading = _heading(caption, label, text)
         table = "\n".join(_wrapped(lines, alignment, heading, position, bool(longtable))) + "\n"
 
         if buf is None:
@@ -164,7 +163,6 @@ def _titles(
     asked: list[Any],
     shown: list[Any],
     text: Callable[[str], str],
-    prose: Callable[[str], str],
 ) -> list[str]:
     """Title the columns that are shown. A list may also name the ends of their intervals."""
     if isinstance(header, bool):
@@ -172,7 +170,7 @@ def _titles(
     if len(header) not in (len(asked), len(shown)):
         raise ValueError(f"header has {len(header)} titles, but there are {len(shown)} columns")
     title_of = dict(zip(asked if len(header) == len(asked) else shown, header, strict=True))
-    return [prose(title_of[name]) for name in shown]
+    return [text(title_of[name]) for name in shown]
 
 
 def _row_labels(
@@ -200,15 +198,15 @@ def _line(cells: list[str]) -> str:
     return "{}" + " & ".join(cells) + r" \\"  # The braces shield a first [ from the line above.
 
 
-def _heading(caption: Any, label: str | None, prose: Callable[[str], str]) -> list[str]:
+def _heading(caption: Any, label: str | None, text: Callable[[str], str]) -> list[str]:
     lines = []
     if isinstance(caption, tuple):
-        full, short = map(prose, caption)
+        full, short = map(text, caption)
         lines.append(
             rf"\caption[{{{short}}}]{{{full}}}" if "]" in short else rf"\caption[{short}]{{{full}}}"
         )
     elif caption is not None:
-        lines.append(rf"\caption{{{prose(caption)}}}")
+        lines.append(rf"\caption{{{text(caption)}}}")
     if label is not None:
         if set(label) & set("%#{}\\"):
             raise ValueError(f"a LaTeX label cannot hold %, #, braces or backslashes: {label!r}")

@@ -1,7 +1,6 @@
 """Text and numbers for LaTeX, in forms that pdflatex takes with no package."""
 
 import math
-import re
 import unicodedata
 
 from msresearch._text import rounded
@@ -48,11 +47,6 @@ _MATH_COMMANDS = (
 _KNOWN_TO_LATEX = "ßæÆœŒøØłŁ×÷±°µ·–—‘’“”…½¼¾"
 _KNOWN_ACCENTS = "\u0300\u0301\u0302\u0303\u0308\u030c\u0327"  # As in à, á, â, ã, ä, č and ç.
 
-# What a writer of LaTeX means as markup: a reference, any other command or escape, or a formula.
-_MARKUP = re.compile(
-    r"(\\(?:cite|ref|eqref|label|url)\w*\{[^{}]*\}|\\[A-Za-z]+|\\.|\$(?:\\.|[^$\\%])+\$|[{}~])"
-)
-
 
 def latex_text(text: str) -> str:
     """Escape text, so that LaTeX prints it as it stands. What it cannot print reads as [U+4E2D].
@@ -61,18 +55,6 @@ def latex_text(text: str) -> str:
     \\ensuremath{\\Delta}3BV, in \\%
     """
     return "".join(map(_character, unicodedata.normalize("NFC", text)))
-
-
-def latex_caption(text: str) -> str:
-    """Escape a caption, but keep its commands and $formulas$ if it is well-formed LaTeX."""
-    unescaped = re.sub(r"\\.", "", text)
-    has_markup = "\\" in text or "$" in text
-    is_balanced = unescaped.count("{") == unescaped.count("}") and unescaped.count("$") % 2 == 0
-    if not (has_markup and is_balanced):
-        return latex_text(text)
-    pieces = _MARKUP.split(text)  # Plain text and markup, in turn.
-    pieces[::2] = map(latex_text, pieces[::2])
-    return "".join(pieces)
 
 
 def latex_number(number: str) -> str:
