@@ -128,6 +128,37 @@ def test_numbers_are_rounded_to_their_uncertainty(numbers, texts):
     assert rounded(*numbers) == texts
 
 
+def register_with(text):
+    """A register of one row, whose id and all other texts are the same."""
+    table = ms.statistics().head(1)
+    words = ["ensemble", "method", "notebook", "data", "description", "code"]
+    return table.assign(**dict.fromkeys(words, text)).set_axis(pd.Index([text], name="id"))
+
+
+@pytest.mark.parametrize(
+    "text", ["=1+1", "+x", "-x", "@x", "\t=x", "'=x", "'tis", "007", "True", "NA", 'a,"b"\nc']
+)
+def test_text_is_no_formula_in_the_register_and_reads_back_unchanged(tmp_path, text):
+    ms.write_statistics(register_with(text), tmp_path)
+    cells = pd.read_csv(tmp_path / "statistics.csv", dtype=str, keep_default_na=False).iloc[0]
+    assert not cells.str.startswith(("=", "+", "-", "@", "\t")).any()
+    pd.testing.assert_frame_equal(ms.statistics(tmp_path), register_with(text))
+
+
+@pytest.mark.parametrize("text", ["=1+1", "'=x", "'tis"])
+def test_a_register_that_was_stored_without_escapes_keeps_its_apostrophes(tmp_path, text):
+    stored = _files.Stored({"kind": "register"}, {"": register_with(text).reset_index()})
+    _files.save(tmp_path / "statistics.json", stored)
+    pd.testing.assert_frame_equal(ms.statistics(tmp_path), register_with(text))
+
+
+@pytest.mark.parametrize("text", ["a\r=b", "a\0b"])
+def test_text_that_would_not_read_back_is_not_registered(tmp_path, text):
+    with pytest.raises(ValueError, match="cannot hold"):
+        ms.write_statistics(register_with(text), tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
 def failures(folder):
     return [line for holds, line in verify(folder) if not holds]
 

@@ -6,12 +6,15 @@ from typing import Any
 
 import pandas as pd
 
+from msresearch._text import csv_text
 from msresearch.store import _files
 from msresearch.store._catalogue import SHIPPED, Folder, as_folders
 
 _FILE = "statistics.json"
 _NUMBERS, _COUNTS = ["value", "low", "high"], ["n", "seed"]
-_COLUMNS = [*_NUMBERS, *_COUNTS, "ensemble", "method", "notebook", "data", "description", "code"]
+_WORDS = ["ensemble", "method", "notebook", "data", "description", "code"]
+_COLUMNS = [*_NUMBERS, *_COUNTS, *_WORDS]
+_TEXTS = ["id", *_WORDS]
 
 
 def statistics(folder: Folder | None = None) -> pd.DataFrame:
@@ -35,13 +38,15 @@ def statistics(folder: Folder | None = None) -> pd.DataFrame:
     173.574... 1000000000 sampled
     """
     path = (SHIPPED if folder is None else as_folders(folder)[0]) / _FILE
-    stored = _files.load(path)
+    stored = _files.load(path, _TEXTS)
     if stored is None:
         raise FileNotFoundError(f"the register is missing from {path.parent}: make reproduce")
-    table = stored.tables[""].set_index("id")
+    table = stored.tables[""]
+    if stored.record.get("escaped"):
+        table[_TEXTS] = table[_TEXTS].map(lambda text: text.removeprefix("'"))
     for column in _COUNTS:
         table[column] = pd.array([int(x) if x != "" else None for x in table[column]], "Int64")
-    return table
+    return table.set_index("id")
 
 
 def write_statistics(table: pd.DataFrame, folder: Folder) -> None:
@@ -51,6 +56,7 @@ def write_statistics(table: pd.DataFrame, folder: Folder) -> None:
     ----------
     table
         Rows by id, with the columns of `statistics()`. Numbers keep 10 significant digits.
+        Text that a spreadsheet would run gets an apostrophe in the file, and reads back without it.
     folder
         Where to write statistics.csv and statistics.json.
 
@@ -72,7 +78,19 @@ def write_statistics(table: pd.DataFrame, folder: Folder) -> None:
     texts[_NUMBERS] = texts[_NUMBERS].map(lambda number: f"{number:.10g}")
     texts[_COUNTS] = texts[_COUNTS].map(_count_text)
     rows = texts.sort_index().reset_index(names="id")
-    _files.save(as_folders(folder)[0] / _FILE, _files.Stored({"kind": "register"}, {"": rows}))
+    plain = rows[_TEXTS].map(_plain_text)
+    rows[_TEXTS] = plain.map(csv_text)
+    record: _files.Record = {"kind": "register"}
+    if not rows[_TEXTS].equals(plain):
+        record["escaped"] = True  # Without this, a first apostrophe belongs to its text.
+    _files.save(as_folders(folder)[0] / _FILE, _files.Stored(record, {"": rows}))
+
+
+def _plain_text(cell: Any) -> str:
+    text = "" if pd.isna(cell) else str(cell)
+    if "\r" in text or "\0" in text:  # Neither would be read back.
+        raise ValueError(f"the register cannot hold a carriage return or a null: {text!r}")
+    return text
 
 
 def _count_text(count: Any) -> str:

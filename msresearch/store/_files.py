@@ -10,7 +10,7 @@ import contextlib
 import hashlib
 import io
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -74,7 +74,7 @@ def read_record(path: Path) -> Record:
     return record
 
 
-def load(path: Path) -> Stored | None:
+def load(path: Path, text_columns: Sequence[str] = ("ensemble", "metric")) -> Stored | None:
     """Read and check a record with its tables; None if it is not there."""
     try:
         record = read_record(path)
@@ -84,7 +84,7 @@ def load(path: Path) -> Stored | None:
     for part, text in record.pop("tables").items():
         if path.suffix != ".partial":
             text = _read_table(table_path(path, part), checksum=text)
-        labels = {"ensemble": str, "metric": str}
+        labels = dict.fromkeys(text_columns, str)
         tables[part] = pd.read_csv(io.StringIO(text), dtype=labels, keep_default_na=False)
     return Stored(record, tables)
 
