@@ -69,12 +69,12 @@ def rawvf(board, events, header=""):
     return "\n".join([*lines, ""]).encode()
 
 
-def avf(board, events, marks=False):
+def avf(board, events, marks=False, timer="1.00"):
     rows, cols = board.shape
     data = b"4\1\2\3\4\6" + struct.pack(">BBH", cols - 1, rows - 1, board.sum())
     data += bytes((np.argwhere(board) + 1).ravel().tolist())
     data += bytes([17 if marks else 127, 40])
-    data += f"[3|{DATE:%d.%m.%Y.%H:%M:%S}:0|B{ms.bbbv(board)}T1.00]".encode()
+    data += f"[3|{DATE:%d.%m.%Y.%H:%M:%S}:0|B{ms.bbbv(board)}T{timer}]".encode()
     for time, code, x, y in events:
         second, hundredths = time // 1000 + 1, time % 1000 // 10
         data += bytes([AVF_CODES[code], x >> 8, second & 255, x & 255])
@@ -87,14 +87,14 @@ def block(board, origin=0):
     return struct.pack(">BBH", *board.shape[::-1], board.sum()) + bytes(pairs.ravel().tolist())
 
 
-def rmv(board, events, version, end=17, early_flags=(), marks=False):
+def rmv(board, events, version, end=17, early_flags=(), marks=False, mode=0):
     flags = b"".join(bytes([col, row]) for row, col in early_flags)
     sections = [
         b"release",
         PLAYER,
         struct.pack(">I", UNIX_TIME) + block(board),
         struct.pack(">H", len(early_flags)) + flags,
-        bytes([marks, 0, 0, 0, 0, 0, 16]),
+        bytes([marks, 0, mode, 0, 0, 0, 16]),
     ]
     sections = [b"#", *sections] if version == 1 else [*sections, b""]
     data = b"*rmv\0" + bytes([version]) + bytes(2 + 2 * version)
@@ -107,10 +107,11 @@ def rmv(board, events, version, end=17, early_flags=(), marks=False):
     return data + bytes([end])
 
 
-def evf(board, events, version, lead=250, last=b""):
+def evf(board, events, version, lead=250, last=b"", mode=0, completed=False):
     """The clock of this format starts `lead` milliseconds before the game's."""
     rows, cols = board.shape
-    data = struct.pack(">BBBBBHB2xH", version, 0, 0, rows, cols, board.sum(), 16, ms.bbbv(board))
+    data = struct.pack(">BBxBB", version, 0x80 * completed, rows, cols)
+    data += struct.pack(">HBHH", board.sum(), 16, mode, ms.bbbv(board))
     if version == 4:
         data += struct.pack(">I2sQQ", 0, b"XX", UNIX_TIME * 10**6, 0)
         data += b"program\0" + PLAYER + b"\0\0\0" + b"\0\2id"
@@ -154,10 +155,12 @@ def button_states(events):
         yield time, x, y, down["l"], down["m"], down["r"]
 
 
-def mvf(board, events, release, key=4321):
+def mvf(board, events, release, key=4321, mode=1, stated=b""):
+    """`stated` follows the mode: the time, and in release 5 the 3BV and the solved 3BV."""
     date = struct.pack(">BBHBBB", DATE.month, DATE.day, DATE.year, *DATE.timetuple()[3:6])
     date_at, board_at, size = (74, 97, 5) if release == b"5" else (71, 84, 6)
-    data = ((b"\x11M".ljust(27) + release).ljust(date_at) + date).ljust(board_at, b"\0")
+    data = (b"\x11M".ljust(27) + release).ljust(date_at) + date + bytes([4, mode]) + stated
+    data = data.ljust(board_at, b"\0")
     data += block(board, origin=1) + bytes([len(PLAYER)]) + PLAYER
     data += struct.pack(">H", key) + len(events).to_bytes(3, "big")
     for time, x, y, left, middle, right in button_states(events):

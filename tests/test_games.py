@@ -1,5 +1,7 @@
 """The rules of clicks, the luck of a game, and the summary of many."""
 
+import csv
+import io
 import json
 import math
 from fractions import Fraction
@@ -175,6 +177,102 @@ def test_the_summary_has_each_level_with_its_records(folder):
             assert records[f"{name}_{each}"] == won[each][best]
     with pytest.raises(TypeError, match="table of scores"):
         ms.summary(folder)
+
+
+def saved_as_evf(folder, name, game, mode=0):
+    (folder / f"{name}.evf").write_bytes(files.evf(*game, version=4, mode=mode))
+    return folder / f"{name}.evf"
+
+
+def slower(game):
+    board, events = game
+    return board, [(2 * time, *rest) for time, *rest in events]
+
+
+def test_a_practice_game_is_never_a_levels_best_time(tmp_path, capsys):
+    game = made_game(0, "won", "8x8/10")
+    practice = saved_as_evf(tmp_path, "a", game, mode=1)
+    standard = saved_as_evf(tmp_path, "b", slower(game))
+    best = ms.summary(ms.score(tmp_path)).best_time_file
+    assert [*best.items()] == [("8x8/10", str(standard)), ("8x8/10 (known board)", str(practice))]
+
+    main(["score", str(tmp_path), "--summary"])
+    text = capsys.readouterr().out
+    assert "8x8/10: 1 game, 1 won" in text and "8x8/10 (known board): 1 game, 1 won" in text
+
+
+@pytest.mark.parametrize("code", [*range(17), 99])
+def test_a_game_has_luck_only_if_its_mines_are_hidden_and_stay_in_place(code, tmp_path):
+    row = ms.score(saved_as_evf(tmp_path, "a", made_game(0, "won"), code)).iloc[0]
+    assert row[["guesses", "needless", "survival"]].notna().tolist() == [code in (0, 3, 4, 5)] * 3
+    assert row.won and row.time > 0
+
+
+@pytest.mark.parametrize(("code", "mines"), [(6, 10), (7, 10), (0, 11), (10, 11)])
+def test_a_mine_that_is_added_under_a_guess_does_not_change_the_level(code, mines, tmp_path):
+    path = saved_as_evf(tmp_path, "a", made_game(0, "lost", "8x8/11"), code)
+    scores = ms.score(path)
+    assert scores.mines[0] == ms.read_game(path).level.mines == mines
+    assert scores.ranked[0] is None
+    (name,) = ms.summary(scores).index
+    assert name.startswith(f"8x8/{mines} (") if code else name == "8x8/11"
+
+
+def test_the_board_of_another_mode_has_no_rarity_even_if_its_moves_are_damaged(tmp_path):
+    path = saved_as_evf(tmp_path, "a", made_game(0, "won", "8x8/10"), mode=5)
+    (tmp_path / "cut.evf").write_bytes(path.read_bytes()[:-20])
+    with pytest.warns(UserWarning, match="cut.evf"):
+        scores = ms.score(tmp_path)
+    assert scores[["percentile", "one_in", "side", "ranked"]].isna().all(axis=None)
+    assert ['"no-guess"' in basis for basis in scores.basis] == [True, True]
+
+
+def test_an_unknown_mode_stays_text_in_a_table_and_on_a_terminal(played, capsys):
+    path = str(played(BOARD, (LEFT, (1, 1)), header="Mode: =1+1,\x1b[2J\n"))
+    for options in [], ["--summary"]:
+        main(["score", path, *options])
+        assert "unknown: =1+1,\\x1b[2j" in capsys.readouterr().out
+        main(["score", path, "--csv", *options])
+        (row,) = csv.DictReader(io.StringIO(capsys.readouterr().out))
+        assert row["mode"].startswith("unknown: =1+1,")
+
+
+@pytest.mark.parametrize("ending", ["won", "lost", "unfinished"])
+def test_a_game_counts_once_however_many_files_and_formats_hold_it(ending, tmp_path, capsys):
+    board, events = made_game(0, ending)
+    events[2:2] = [(0, code, 200, 200) for code in LEFT]  # Only some programs count this click.
+    events = [(time + 3 * (time > 0), *rest) for time, *rest in events]  # Some formats drop 3 ms.
+    for name, write in files.WRITERS.items():
+        (tmp_path / name).write_bytes(write(board, events))
+    scores = ms.score([tmp_path, tmp_path / "a.avf"])
+    assert len(scores) == len(files.WRITERS) + 1
+    assert ms.summary(pd.concat([scores, scores])).games.tolist() == [1]
+    main(["score", str(tmp_path), "--summary"])
+    assert "9x8/10: 1 game," in capsys.readouterr().out
+
+
+def test_different_games_on_one_board_count_apart(tmp_path):
+    gestures = [(LEFT, (1, 1)), (LEFT, (0, 1)), (LEFT, (1, 0))]
+    first = BOARD, events_of(*gestures)
+    same_time = BOARD, events_of(*(gestures[at] for at in (0, 2, 1)))
+    for name, game in enumerate([first, slower(first), same_time]):
+        saved_as_evf(tmp_path, name, game)
+    assert ms.summary(ms.score(tmp_path)).games.tolist() == [3]
+
+
+def test_a_copy_that_states_no_mode_does_not_make_a_practice_game_standard(tmp_path):
+    game = made_game(0, "won")
+    paths = [saved_as_evf(tmp_path, "a", game, mode=1), files.rawvf(*game).decode()]
+    for order in paths, paths[::-1]:
+        assert ms.summary(ms.score(order)).games.to_dict() == {"9x8/10 (known board)": 1}
+
+
+def test_a_table_that_was_saved_as_csv_has_the_same_summary(tmp_path):
+    for seed, mode in enumerate([0, 0, 5]):
+        saved_as_evf(tmp_path, seed, made_game(seed, "won"), mode)
+    scores = ms.score([tmp_path, BOARD])
+    again = pd.read_csv(io.StringIO(scores.to_csv()))
+    pd.testing.assert_frame_equal(ms.summary(again), ms.summary(scores))
 
 
 def test_the_command_explains_a_game(folder, capsys):

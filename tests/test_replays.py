@@ -11,10 +11,12 @@ import numpy as np
 import pandas as pd
 import pytest
 import replay_files as files
-from replay_files import LEFT, WRITERS, events_of, made_game
+from replay_files import LEFT, RIGHT, WRITERS, events_of, made_game
 
 import msresearch as ms
+from msresearch.replays._rawvf import decode_rawvf
 
+INPUTS = Path(__file__).parent / "cases" / "inputs"
 ENDINGS = ["won", "lost", "unfinished"]
 COUNTS = ["solved_bbbv", "left", "right", "chords", "effective"]
 
@@ -37,6 +39,7 @@ def test_every_format_gives_the_same_game(name, ending, saved):
         as_text = ms.read_game(saved("plain.rawvf", files.rawvf(board, events)))
         assert np.array_equal(game.board, board)
         assert (game.won, game.lost) == (ending == "won", ending == "lost")
+        assert game.mode == "standard"
         assert game.time == as_text.time
         assert game.clicks.equals(as_text.clicks)
         assert game.date == (None if name == "old.mvf" else files.DATE)
@@ -77,8 +80,63 @@ def test_real_replays_give_their_published_values():
     assert rows
     for row in rows:
         ours = ms.score(Path(folder, row["file"])).iloc[0]
+        if row["file"] == "intermediate.avf":  # ms_toollib counts its left click off the board.
+            row["left"] = int(row["left"]) - 1
         for name in "won", "time", "bbbv", *COUNTS:
             assert ours[name] == float(row[name]), (row["file"], name)
+        modes = {"nested_opening.rawvf": "known board", "beginner_v3.evf": "no-guess"}
+        assert ours["mode"] == modes.get(row["file"], "standard")
+
+
+@pytest.mark.parametrize(
+    ("mode", "code", "clones_code", "word"),
+    [
+        ("standard", 0, 1, "Classic"),
+        ("known board", 1, 3, "UPK"),
+        ("cheat", 2, 4, "cheat"),
+        ("density", 3, 2, "Density"),
+        ("unknown: 77", 77, 77, "77"),
+    ],
+)
+def test_a_mode_has_one_name_in_every_format(mode, code, clones_code, word, saved):
+    game = made_game(0, "won")
+    for name, data in [
+        *(("a.evf", files.evf(*game, version, mode=code)) for version in range(5)),
+        ("a.evfs", files.evfs([files.evf(*game, 4, mode=code)])),
+        *(("a.rmv", files.rmv(*game, version, mode=code)) for version in (1, 2)),
+        *(("a.mvf", files.mvf(*game, release, mode=clones_code)) for release in (b"5", b"7")),
+        ("a.rawvf", files.rawvf(*game, f"Mode: {word}\n")),
+    ]:
+        path = saved(name, data)
+        assert ms.read_game(path).mode == ms.score(path)["mode"][0] == mode, name
+
+
+def test_every_code_of_a_mode_has_a_name_of_its_own(saved):
+    game, codes = made_game(0, "won"), [*range(19), 256, 65535]
+    modes = [ms.read_game(saved("a.evf", files.evf(*game, 4, mode=code))).mode for code in codes]
+    assert len(set(modes)) == len(codes)
+
+
+@pytest.mark.parametrize(
+    ("program", "word", "mode"),
+    [
+        ("Minesweeper Arbiter", "Density", "standard"),
+        ("Minesweeper Arbiter", "UPK", "known board"),
+        ("Minesweeper Clone", "Density", "density"),
+    ],
+)
+def test_a_custom_game_of_arbiter_is_standard_though_called_density(program, word, mode, saved):
+    data = files.rawvf(*made_game(0, "won"), f"Program: {program}\nMode: {word}\n")
+    assert ms.read_game(saved("a.rawvf", data)).mode == mode
+
+
+def test_a_left_release_off_the_board_is_a_click_except_in_arbiter(saved):
+    assert ms.score(INPUTS / "left_off_board.rawvf").left[0] == 2
+    board = np.array([[0, 1, 0]], bool)
+    events = events_of((LEFT, (0, 0)), (LEFT, (0, 5)), (RIGHT, (0, 5)), (LEFT, (0, 2)))
+    for name, write in WRITERS.items():
+        row = ms.score(saved(name, write(board, events))).iloc[0]
+        assert (row.left, row.right) == (2 if name == "a.avf" else 3, 1), name
 
 
 def test_early_flags_and_question_marks_are_read(saved):
@@ -153,6 +211,7 @@ def test_an_altered_file_gives_a_possible_game_or_a_message(name, saved):
 
 BOARD, EVENTS = made_game(0, "lost")
 BACKWARD = [*EVENTS[:-2], (0, "mv", 0, 0), *EVENTS[-2:]]
+EARLY = EVENTS[:-2]  # Without the fatal click.
 DAMAGED = [
     ("cut.avf", files.avf(BOARD, EVENTS)[:-40], "truncated"),
     ("cut.rmv", files.rmv(BOARD, EVENTS, 2)[:-9], "truncated"),
@@ -163,6 +222,20 @@ DAMAGED = [
     ("code.rmv", files.rmv(BOARD, EVENTS, 2, end=99), "unknown code 99"),
     ("won.rmv", files.rmv(BOARD, EVENTS, 2, end=16), "says that the game was won"),
     ("won.evf", files.evf(BOARD, EVENTS, 4, last=b"R\0"), "says that the game was won"),
+    ("lost.rmv", files.rmv(BOARD, EARLY, 2, end=15), "says that the game was lost"),
+    ("lost.evf", files.evf(BOARD, EARLY, 4, last=b"S\0"), "says that the game was lost"),
+    *(
+        (f"completed_{each}.evf", files.evf(BOARD, EARLY, each, completed=True), "was won")
+        for each in range(5)
+    ),
+    ("both.evf", files.evf(BOARD, EVENTS, 4, last=b"S\0", completed=True), "was won"),
+    ("won.rawvf", files.rawvf(BOARD, EARLY, "Status: Won\n"), "was won"),
+    ("lost.rawvf", files.rawvf(BOARD, EARLY, "Status: lost\n"), "was lost"),
+    ("line.rawvf", files.rawvf(BOARD, EARLY) + b"won\n", "was won"),
+    ("won.mvf", files.mvf(BOARD, EARLY, b"5", stated=b"\0\0\0\0\x09\0\x09"), "was won"),
+    ("time.mvf", files.mvf(BOARD, EARLY, b"7", stated=b"\1\0\0"), "moves stop before"),
+    ("time.avf", files.avf(BOARD, EARLY, timer="60.00"), "moves stop before"),
+    ("recursive.evf", files.evf(BOARD, EVENTS, 4, mode=11), "cannot follow"),
     ("back.avf", files.avf(BOARD, BACKWARD), "backward"),
     ("size.rawvf", files.rawvf(BOARD, EVENTS, "SquareSize: 0\n"), "cell size"),
 ]
@@ -178,6 +251,21 @@ def test_damaged_moves_leave_the_board_and_name_their_cause(name, data, cause, s
         row = ms.score(path).iloc[0]
     assert row.bbbv == ms.bbbv(BOARD)
     assert row["won":].isna().all()
+
+
+@pytest.mark.parametrize("ending", ["won", "lost"])
+def test_a_stated_result_is_accepted_only_if_the_moves_give_it(ending, saved):
+    game = made_game(0, ending)
+    for stated in "won", "lost":
+        solved = b"\0\x09" if stated == "won" else b"\0\x08"
+        for name, data in [
+            ("a.rawvf", files.rawvf(*game, f"Status: {stated}\n")),
+            ("a.rawvf", files.rawvf(*game) + f"9.5 {stated}\n".encode()),
+            ("a.rmv", files.rmv(*game, 1, end=16 if stated == "won" else 15)),
+            ("a.evf", files.evf(*game, 4, last=b"R\0" if stated == "won" else b"S\0")),
+            ("a.mvf", files.mvf(*game, b"5", stated=b"\0\0\0\0\x09" + solved)),
+        ]:
+            assert (game_or_none(saved(name, data)) is not None) == (stated == ending), name
 
 
 def test_a_board_without_moves_is_no_game_and_no_cause_for_a_warning(saved):
@@ -206,6 +294,12 @@ def test_too_many_events_are_refused(name, saved, monkeypatch):
         monkeypatch.setattr(f"msresearch.replays.{module}.MAX_EVENTS", len(EVENTS) - 2)
     with pytest.raises(ValueError, match="too many events"):
         ms.read_game(saved(name, WRITERS[name](BOARD, EVENTS)))
+
+
+def test_only_the_mouse_events_of_a_text_count_toward_the_limit(monkeypatch):
+    monkeypatch.setattr("msresearch.replays._events.MAX_EVENTS", len(EVENTS))
+    text = files.rawvf(BOARD, EVENTS).decode().replace(")\n", ")\npressed 1 1\n\n")
+    assert len(decode_rawvf(text).events) == len(EVENTS)
 
 
 def test_a_set_gives_each_game_and_survives_a_bad_one(saved):

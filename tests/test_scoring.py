@@ -37,6 +37,32 @@ def test_a_bad_file_is_a_warning_unless_nothing_can_be_scored(tmp_path):
         ms.score(tmp_path / "absent.txt")
 
 
+@pytest.mark.parametrize("n", [1, 2])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "placement=Perlin()",
+        "bbbv_range=(20,None)",
+        "first_click=safe no_guess=reject",
+        "first_click=opening",
+    ],
+)
+def test_boards_that_were_dealt_otherwise_are_not_ranked_among_uniform_ones(rules, n, tmp_path):
+    ensemble, path = f"8x8/10 {rules}", tmp_path / "boards.txt"
+    ms.write_boards(ms.generate(ensemble, n, seed=1), path, ensemble=ensemble)
+    for source in path, path.read_text(), ms.read_boards(path):
+        scores = ms.score(source)
+        assert scores[["percentile", "side", "one_in", "ranked"]].isna().all(axis=None)
+        assert all(rules in basis for basis in scores.basis)
+
+
+@pytest.mark.parametrize("rules", ["", "first_click=safe start=(1,2)", "first_click=windows"])
+def test_boards_that_were_dealt_as_in_a_standard_game_are_ranked(rules, tmp_path):
+    boards = ms.generate(ensemble := f"8x8/10 {rules}", 2, seed=1)
+    ms.write_boards(boards, path := tmp_path / "boards.txt", ensemble=ensemble)
+    assert ms.score(path).one_in.tolist() == ms.score(boards).one_in.tolist()
+
+
 def test_a_board_on_its_side_is_as_rare():
     upright, turned = ms.score([LARGE, LARGE.T]).percentile
     assert upright == turned

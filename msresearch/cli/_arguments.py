@@ -55,7 +55,7 @@ def _add_score(commands: Any) -> None:
     score.add_argument("--start", type=_pair, metavar="ROW,COL", help="say if it needs a guess")
     _add_reading(score)
     score.add_argument("--plot", metavar="FILE", help="draw the boards, as PNG, PDF or SVG")
-    score.add_argument("--summary", action="store_true", help="give only each level's totals")
+    score.add_argument("--summary", action="store_true", help="give only totals, by level and mode")
     form = score.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print a list, one object per board")
     form.add_argument("--csv", action="store_true", help="print a table, one row per board")

@@ -23,22 +23,11 @@ _LOST_BY = {
 
 def describe(row: Row, start: Cell | None) -> str:
     """Write one board's score for a person."""
-    percentile, low, high = rounded(
-        row["percentile"], row["percentile_low"], row["percentile_high"]
-    )
-    percentile = f"{percentile} (95% interval {low} to {high})"
-    if row["percentile_low"] > 99.999999:
-        percentile = "above 99.999999"
-    elif low == high:
-        percentile = f"{row['percentile']:.7g}"
     lines = [
         f"{title_of(row)}: {row['cols']}x{row['rows']}, {row['mines']} mines",
         "3BV {bbbv}, openings {openings}, islands {islands}, ZiNi {zini}".format(**row),
         f"8-way ZiNi {row['zini:8way']}",
-        f"percentile {percentile}",
-        _rarity(row),
-        f"based on {row['basis']}; uniform, no first-click rule",
-        _RANKED[row["ranked"]],
+        *_rarity_lines(row),
     ]
     if start is not None:
         outcome = (
@@ -53,8 +42,9 @@ def describe(row: Row, start: Cell | None) -> str:
 
 
 def describe_totals(level: str, total: Row) -> str:
-    """Write one level's games and records for a person."""
-    lines = [f"{level}: {_counted(total['games'], 'game', 'games')}, {total['wins']:,} won"]
+    """Write the games and records of one level and mode for a person."""
+    games = _counted(total["games"], "game", "games")
+    lines = [f"{printable(level)}: {games}, {total['wins']:,} won"]
     for name, form in [
         ("best_time", "best time {:.10g} s"),
         ("best_bbbv_per_second", "best 3BV/s {:.3f}"),
@@ -62,8 +52,28 @@ def describe_totals(level: str, total: Row) -> str:
         if total[name] is not None:
             board = {key.removeprefix(f"{name}_"): value for key, value in total.items()}
             lines.append(f"{form.format(total[name])}, in {printable(board['file'])}")
-            lines.append(f"  its 3BV is {board['bbbv']}; {_rarity(board)}")
+            rarity = "" if board["one_in"] is None else f"; {_rarity(board)}"
+            lines.append(f"  its 3BV is {board['bbbv']}{rarity}")
     return "\n  ".join(lines)
+
+
+def _rarity_lines(row: Row) -> list[str]:
+    if row["percentile"] is None:
+        return [printable(row["basis"])]
+    percentile, low, high = rounded(
+        row["percentile"], row["percentile_low"], row["percentile_high"]
+    )
+    percentile = f"{percentile} (95% interval {low} to {high})"
+    if row["percentile_low"] > 99.999999:
+        percentile = "above 99.999999"
+    elif low == high:
+        percentile = f"{row['percentile']:.7g}"
+    return [
+        f"percentile {percentile}",
+        _rarity(row),
+        f"based on {row['basis']}; uniform, no first-click rule",
+        _RANKED[row["ranked"]],
+    ]
 
 
 def _game_lines(row: Row) -> list[str]:

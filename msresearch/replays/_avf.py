@@ -8,6 +8,7 @@ from msresearch._boards import Boards
 from msresearch.formats._binary import AVF_CUSTOM
 from msresearch.replays._events import (
     MAX_EVENTS,
+    TIME_ROUNDING,
     Action,
     Recording,
     check_count,
@@ -17,6 +18,7 @@ from msresearch.replays._events import (
 )
 
 _HEADER = re.compile(rb"\[\d\|")
+_TIMER = re.compile(r"T(\d{1,9})[.,](\d\d)$", re.ASCII)  # It starts at 1 second.
 _FIRST_RECORD = re.compile(rb".[\x00\x01]\x01", re.DOTALL)  # Its x is small, and its second is 1.
 _RECORD_BYTES = 8
 _MARKS_ON = 17
@@ -51,10 +53,14 @@ def decode_avf(data: bytes, board: Boards) -> Recording:
         raise ValueError(f"it has an event of the unknown code {code[actions.argmin()]}")
     time = 1000 * (256 * second_high + second_low - 1) + 10 * hundredths
     x, y = 256 * x_high + x_low, 256 * y_high + y_low
+    text = data[header.end() : header_end].decode("latin-1")
+    timer = _TIMER.search(text)
     return Recording(
         event_table(np.column_stack([time, actions, x, y])),
         has_marks=data[header.start() - 2] == _MARKS_ON,
-        date=dotted_date(data[header.end() : header_end].decode("latin-1")),
+        date=dotted_date(text),
+        least_time=1000 * (int(timer[1]) - 1) + 10 * int(timer[2]) - TIME_ROUNDING if timer else 0,
+        counts_left_off_board=False,
     )
 
 

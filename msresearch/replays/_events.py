@@ -4,6 +4,7 @@ import datetime
 import enum
 import re
 import struct
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from msresearch._boards import Integers
 
 MAX_EVENTS = 1_000_000
 CELL_PIXELS = 16  # Unless a file states another size.
+TIME_ROUNDING = 10  # Milliseconds, by which a stated time may exceed that of the events.
 
 _MOST_STEP_BACK = 100  # Milliseconds. Some programs' clocks do step back by a few.
 _DOTTED_DATE = re.compile(r"(\d\d?)\.(\d\d?)\.(\d{4})[. ](\d\d?):(\d\d?):(\d\d?)", re.ASCII)
@@ -44,8 +46,9 @@ class Recording(NamedTuple):
     events: Integers  # One row per event: milliseconds, action, row and column.
     has_marks: bool = False  # Whether a right click on a flag leaves a question mark.
     date: datetime.datetime | None = None
-    won: bool | None = None  # Whether the file says that the game was won or lost.
+    results: Sequence[str] = ()  # All that the file states: "won", "lost" or "not won".
     least_time: float = 0  # An unfinished game of fewer milliseconds has lost some of its events.
+    counts_left_off_board: bool = True  # Whether its program takes a left click there for a click.
 
 
 def event_table(in_pixels: ArrayLike, cell_pixels: int = CELL_PIXELS) -> Integers:

@@ -16,27 +16,36 @@ from msresearch.replays._events import (
     event_table,
     unix_date,
 )
+from msresearch.replays._modes import COMMON_CODES, unknown_mode
 
 _PLACE, _STEPS = struct.Struct(">HH"), struct.Struct(">hh")
 _MICROSECOND_DIGITS = 16
+_COMPLETED = 0x80  # In byte 1. It marks a win, but a win in which a counter overflowed lacks it.
 
 # The codes of version 4 that are no mouse events.
 _END, _PAUSE, _WITH_TEXT = 0, 255, 201
-_WON_AT = {82: True, 83: False}
+_RESULTS = {82: "won", 83: "lost"}
 _SKIPPED_BYTES = {81: 0, 82: 0, 83: 0, 99: 0, 200: 10, 201: 2} | dict.fromkeys(range(100, 122), 2)
+
+
+def evf_mode(data: bytes) -> str:
+    code = Cursor(evf_with_third_byte(data), 8).number(2)
+    return COMMON_CODES.get(code, unknown_mode(code))
 
 
 def decode_evf(data: bytes, board: Boards) -> Recording:
     data = evf_with_third_byte(data)
     version, cell_pixels = data[0], data[7]
     file = Cursor(data, evf_bitmap_start(data) + math.ceil(board.size / 8))
+    results = ["won"] if data[1] & _COMPLETED else []
     if version < 4:
-        return Recording(event_table(_whole_events(file), cell_pixels), date=_date_in_text(data))
+        table = event_table(_whole_events(file), cell_pixels)
+        return Recording(table, date=_date_in_text(data), results=results)
     for _ in range(file.number(2)):
         file.skip_string()
-    events, won = _stepped_events(file)
+    events, marked = _stepped_events(file)
     date = unix_date(Cursor(data, 18).number(8) // 10**6)
-    return Recording(event_table(events, cell_pixels), date=date, won=won)
+    return Recording(event_table(events, cell_pixels), date=date, results=results + marked)
 
 
 def _whole_events(file: Cursor) -> "array[int]":
@@ -50,9 +59,9 @@ def _whole_events(file: Cursor) -> "array[int]":
     return events
 
 
-def _stepped_events(file: Cursor) -> tuple["array[int]", bool | None]:
-    """Read the events of version 4, each a step from the last. Say if one marks a win or a loss."""
-    events, time, x, y, won = array("q"), 0, 0, 0, None
+def _stepped_events(file: Cursor) -> tuple["array[int]", list[str]]:
+    """Read the events of version 4, each a step from the last, and any results that they mark."""
+    events, time, x, y, results = array("q"), 0, 0, 0, []
     for count in itertools.count():
         check_count(count)
         code = file.number()
@@ -64,13 +73,14 @@ def _stepped_events(file: Cursor) -> tuple["array[int]", bool | None]:
             x, y = x + across, y + down
             events.extend([time, code, x, y])
         elif code in _SKIPPED_BYTES:
-            won = _WON_AT.get(code, won)
+            if code in _RESULTS:
+                results.append(_RESULTS[code])
             file.skip(_SKIPPED_BYTES[code])
             if code == _WITH_TEXT:
                 file.skip_string()
         elif code != _PAUSE:
             raise ValueError(f"it has an event of the unknown code {code}")
-    return events, won
+    return events, results
 
 
 def _date_in_text(data: bytes) -> datetime.datetime | None:

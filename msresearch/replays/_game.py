@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import functools
+import hashlib
 import math
 from collections import Counter
 from dataclasses import dataclass
@@ -13,11 +14,12 @@ import pandas as pd
 import scipy
 
 from msresearch._boards import Boards
-from msresearch._level import EXPERT, INTERMEDIATE, RANKED_BEGINNER, Level
+from msresearch._level import BEGINNER, EXPERT, INTERMEDIATE, RANKED_BEGINNER, Level
 from msresearch._text import Row
 from msresearch.metrics._counts import bbbv, clues
 from msresearch.replays._events import Action, Recording
 from msresearch.replays._field import Field
+from msresearch.replays._modes import ADDING_MINES, RECURSIVE, with_mode
 from msresearch.replays._mouse import Click, Mouse
 
 MAX_CELLS = 256 * 256  # The most that a binary replay can hold.
@@ -33,6 +35,8 @@ class Game:
     ----------
     board
         A bool array (rows, cols), true on mines.
+    mode
+        "standard" for an ordinary game, or else a name such as "known board" or "no-guess".
     won, lost
         Both are false if the game was left unfinished.
     time
@@ -43,6 +47,7 @@ class Game:
     """
 
     board: Boards
+    mode: str
     won: bool
     lost: bool
     time: float
@@ -65,21 +70,29 @@ class Game:
 
     @property
     def level(self) -> Level:
-        """The size of the board, and its number of mines."""
+        """The size of the board, and its number of mines before the program added any."""
         rows, cols = self.board.shape
-        return Level(rows=rows, cols=cols, mines=int(self.board.sum()))
+        mines = int(self.board.sum())
+        if self.lost and self.mode in ADDING_MINES:
+            # A file does not tell an added mine from a dealt one, but only the last click adds any.
+            hit = sum(int(self.board[cell]) for cell in self._clicks[-1].opening.chosen)
+            for level in RANKED_BEGINNER, BEGINNER, INTERMEDIATE, EXPERT:
+                if level.shape == (rows, cols) and mines - hit <= level.mines <= mines:
+                    return level
+        return Level(rows=rows, cols=cols, mines=mines)
 
     def __repr__(self) -> str:
         outcome = "won" if self.won else "lost" if self.lost else "unfinished"
-        return f"Game({self.level}, {outcome}, {self.time:.10g} s, {len(self._clicks)} clicks)"
+        played = with_mode(self.level, self.mode)
+        return f"Game({played}, {outcome}, {self.time:.10g} s, {len(self._clicks)} clicks)"
 
 
-def replay(board: Boards, recording: Recording) -> Game:
+def replay(board: Boards, mode: str, recording: Recording) -> Game:
     """Play a recording's events on its board, until the game or the events end."""
     if board.size > MAX_CELLS:
         raise ValueError(f"its board is too large: the limit for a game is {MAX_CELLS:,} cells")
     events, state = recording.events, Field(board)
-    mouse, start = Mouse(state, recording.has_marks), None
+    mouse, start = Mouse(state, recording.has_marks, recording.counts_left_off_board), None
     for event in events[events[:, 1] != Action.MOVE]:
         time, action, row, col = event.tolist()
         mouse.handle(time, action, (row, col))
@@ -92,13 +105,17 @@ def replay(board: Boards, recording: Recording) -> Game:
 
     is_over = state.is_won or state.is_lost
     duration = max((time if is_over else int(events[-1, 0])) - start, 0)
-    if recording.won is not None and recording.won != state.is_won:
-        stated = "won" if recording.won else "lost"
-        raise ValueError(f"it says that the game was {stated}, but its moves do not end so")
+    if mode in RECURSIVE and not state.is_won and any(x.kind == "right" for x in mouse.clicks):
+        raise ValueError(f"we cannot follow the cells that the program opens in the mode {mode!r}")
+    holds = {"won": state.is_won, "lost": state.is_lost, "not won": not state.is_won}
+    for stated in recording.results:
+        if not holds[stated]:
+            raise ValueError(f"it says that the game was {stated}, but its moves do not end so")
     if not is_over and duration < recording.least_time:
         raise ValueError("it is truncated: its moves stop before its game does")
+    seconds = duration / 1000
     return Game(
-        board, state.is_won, state.is_lost, duration / 1000, recording.date, mouse.clicks, start
+        board, mode, state.is_won, state.is_lost, seconds, recording.date, mouse.clicks, start
     )
 
 
@@ -111,6 +128,7 @@ def measures(game: Game) -> Row:
     if game.time and (factor := _STNB_FACTORS.get(game.level)):
         stnb = factor * solved / game.time**1.7 * math.sqrt(solved / total)
     return {
+        "game_id": _game_id(game),
         "won": game.won,
         "time": game.time,
         "solved_bbbv": solved,
@@ -123,6 +141,23 @@ def measures(game: Game) -> Row:
         "stnb": stnb,
         "date": game.date,
     }
+
+
+def _game_id(game: Game) -> str:
+    """Digest what every format keeps alike: the board, and the clicks on it from the start.
+
+    Times are cut to hundredths of a second, which is all that some formats hold.
+    """
+    rows, cols = game.board.shape
+    first = next(at for at, click in enumerate(game._clicks) if click.opening.chosen)
+    clicks = [
+        ((time - game._start) // 10, row, col, kind)
+        for time, (row, col), kind, _, _ in game._clicks[first:]
+        if 0 <= row < rows and 0 <= col < cols
+    ]
+    played = repr((rows, cols, round(1000 * game.time) // 10, clicks)).encode()
+    digest = hashlib.sha256(game.board.tobytes() + played).hexdigest()
+    return f"g{digest[:16]}"  # The letter keeps a spreadsheet from reading it as a number.
 
 
 def _solved_bbbv(game: Game) -> int:

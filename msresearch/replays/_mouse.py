@@ -18,9 +18,10 @@ class Click(NamedTuple):
 class Mouse:
     """Follows the buttons, and plays each click on a field. docs/games.md has the rules."""
 
-    def __init__(self, field: Field, has_marks: bool) -> None:
+    def __init__(self, field: Field, has_marks: bool, counts_left_off_board: bool) -> None:
         self.clicks: list[Click] = []
         self._field, self._has_marks = field, has_marks
+        self._counts_left_off_board = counts_left_off_board
         self._left = self._right = self._middle = False  # Whether each button is down.
         self._with_shift = self._left_has_chorded = False  # Of the left button's present press.
         self._idle_right: Click | None = None  # A right click that may yet prove to begin a chord.
@@ -78,9 +79,13 @@ class Mouse:
         elif self._with_shift:
             self._chord()
         elif not self._left_has_chorded:
+            self._left_click()
+        self._left = False
+
+    def _left_click(self) -> None:
+        if self._counts_left_off_board or self._field.holds(self._cell):
             opening = self._field.click(self._cell)
             self._add("left", bool(opening.shown), opening)
-        self._left = False
 
     def _press_right(self) -> None:
         self._right = True

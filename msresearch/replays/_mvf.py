@@ -8,6 +8,7 @@ import numpy as np
 from msresearch._boards import Boards, Integers
 from msresearch.formats._binary import MBF_HEADER, MVF_BLOCKS, MVF_MAGIC
 from msresearch.replays._events import (
+    TIME_ROUNDING,
     Action,
     Cursor,
     Recording,
@@ -16,8 +17,11 @@ from msresearch.replays._events import (
     date_of,
     event_table,
 )
+from msresearch.replays._modes import STANDARD, unknown_mode
 
 _DATE = struct.Struct(">BBHBBB")
+_DATE_AT = {b"5": 74, b"6": 71, b"7": 71}  # By release. The level, the mode and the time follow.
+_MODES = {1: STANDARD, 2: "density", 3: "known board", 4: "cheat"}
 _OLD_RECORD = np.dtype(
     [
         ("seconds", "u1"),
@@ -44,13 +48,24 @@ _ACTIONS = np.array(
 )
 
 
+def mvf_mode(data: bytes) -> str:
+    if not data.startswith(MVF_MAGIC):  # Version 0.96 and older have no modes.
+        return STANDARD
+    code = Cursor(data, _DATE_AT[data[27:28]] + _DATE.size + 1).number()
+    return _MODES.get(code, unknown_mode(code))
+
+
 def decode_mvf(data: bytes, board: Boards) -> Recording:
     block_size = MBF_HEADER + 2 * int(board.sum())
     if not data.startswith(MVF_MAGIC):
         return _decode_old(data, block_size)
     release = data[27:28]
     is_first = release == b"5"  # Version 0.97.
-    month, day, year, *clock = Cursor(data, 74 if is_first else 71).unpack(_DATE)
+    header = Cursor(data, _DATE_AT[release])
+    month, day, year, *clock = header.unpack(_DATE)
+    header.skip(2)
+    stated_time = 1000 * header.number(2) + 10 * header.number() if is_first else header.number(3)
+    bbbv, solved_bbbv = (header.number(2), header.number(2)) if is_first else (0, 0)
 
     file = Cursor(data, MVF_BLOCKS[release] + block_size)
     file.skip(file.number())  # The player's name.
@@ -71,6 +86,8 @@ def decode_mvf(data: bytes, board: Boards) -> Recording:
         _changes(time, buttons, x, y),
         has_marks=data[MVF_BLOCKS[release] - 1] != 0,
         date=date_of(year, month, day, *clock),
+        results=["won" if solved_bbbv == bbbv else "not won"] if bbbv else [],
+        least_time=stated_time - TIME_ROUNDING,
     )
 
 

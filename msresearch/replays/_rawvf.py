@@ -9,6 +9,7 @@ from msresearch.formats._notes import line_at
 from msresearch.formats._programs import rawvf_marker
 from msresearch.replays._events import (
     CELL_PIXELS,
+    TIME_ROUNDING,
     Action,
     Recording,
     check_count,
@@ -17,6 +18,7 @@ from msresearch.replays._events import (
     event_table,
     unix_date,
 )
+from msresearch.replays._modes import STANDARD, unknown_mode
 
 _ACTIONS = {
     "mv": Action.MOVE,
@@ -29,6 +31,15 @@ _ACTIONS = {
     "sc": Action.SHIFT_PRESS,
     "mt": Action.SWITCH_MARKS,
 }
+_MODES = {
+    "classic": STANDARD,
+    "standard": STANDARD,
+    "upk": "known board",
+    "cheat": "cheat",
+    "density": "density",
+}
+_RESULTS = {"won": "won", "win": "won", "lost": "lost", "loss": "lost"}
+
 _SECONDS = r"-?\d{1,9}(?:[.,]\d*+)?"
 _PIXELS = r"[-\d \t]*+\([ \t]*+(-?\d{1,9})[ \t,]++(-?\d{1,9})[ \t]*+\)"
 # Any line whose first or second word is a code is a mouse event. If parts lack, it is damaged.
@@ -37,17 +48,32 @@ _MOUSE_LINE = re.compile(
     re.MULTILINE | re.IGNORECASE | re.ASCII,
 )
 _CUT_LINE = re.compile(r"(?:-|-?\d++[.,]?\d*+[ \t]*+[a-z]?)", re.IGNORECASE)
-_FIELD = re.compile(r"^ *+(squaresize|marks|questionmarks|timestamp|time) *+:(.*)", re.I | re.M)
-_ROUNDING = 10  # Milliseconds, by which a stated time may exceed that of the events.
+_RESULT_LINE = re.compile(rf"^[ \t]*+(?:{_SECONDS}[ \t]++)?(won|lost)[ \t]*+$", re.I | re.M | re.A)
+_FIELD = re.compile(
+    r"^[ \t]*+(program|mode|status|squaresize|marks|questionmarks|timestamp|time)[ \t]*+:(.*)",
+    re.MULTILINE | re.IGNORECASE,
+)
+
+
+def rawvf_mode(text: str) -> str | None:
+    """Give None if the text is in another format."""
+    text = _plain(text)
+    if not (marker := rawvf_marker(text)):
+        return None
+    header = _header(text[: marker.start()])
+    word = header.get("mode", "").lower()
+    # Arbiter has no modes, but the usual converter calls each of its custom games "Density".
+    if not word or (word == "density" and _is_arbiter(header)):
+        return STANDARD
+    return _MODES.get(word, unknown_mode(word))
 
 
 def decode_rawvf(text: str) -> Recording | None:
     """Give None if the text is in another format."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = _plain(text)
     if not (marker := rawvf_marker(text)):
         return None
-    check_count(text.count("\n", marker.end()))
-    header = {name.lower(): x.strip() for name, x in _FIELD.findall(text, 0, marker.start())}
+    header = _header(text[: marker.start()])
     cell_pixels = header.get("squaresize") or str(CELL_PIXELS)
     if not re.fullmatch(r"[0-9]{1,4}", cell_pixels):
         raise ValueError("its SquareSize is no whole number")
@@ -56,17 +82,34 @@ def decode_rawvf(text: str) -> Recording | None:
     if events and _CUT_LINE.fullmatch(text[text.rfind("\n") + 1 :].strip()):
         raise ValueError("it is truncated within its last line")
     stated_time = re.fullmatch(_SECONDS, header.get("time", ""))
+    words = {line[1].lower() for line in _RESULT_LINE.finditer(text, marker.end())}
+    words.add(header.get("status", "").lower())
     return Recording(
         event_table(events, int(cell_pixels)),
         has_marks=header.get("marks", header.get("questionmarks", "")).lower() == "on",
         date=_date(header.get("timestamp", "")),
-        least_time=_milliseconds(stated_time[0]) - _ROUNDING if stated_time else 0,
+        results=[result for word, result in _RESULTS.items() if word in words],
+        least_time=_milliseconds(stated_time[0]) - TIME_ROUNDING if stated_time else 0,
+        counts_left_off_board=not _is_arbiter(header),
     )
+
+
+def _plain(text: str) -> str:
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _header(text: str) -> dict[str, str]:
+    return {name.lower(): value.strip() for name, value in _FIELD.findall(text)}
+
+
+def _is_arbiter(header: dict[str, str]) -> bool:
+    return "arbiter" in header.get("program", "").lower()
 
 
 def _mouse_events(text: str, start: int) -> "array[int]":
     events = array("q")
     for line in _MOUSE_LINE.finditer(text, start):
+        check_count(len(events) // 4 + 1)
         seconds, code, x, y = line.groups()
         action = _ACTIONS[code.lower()]
         if seconds is None or (x is None and action != Action.SWITCH_MARKS):

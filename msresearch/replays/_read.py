@@ -11,13 +11,20 @@ from msresearch.formats import _binary
 from msresearch.formats._read import bytes_of, decoded, name_of, parse_boards
 from msresearch.replays._avf import decode_avf
 from msresearch.replays._events import Recording
-from msresearch.replays._evf import decode_evf
+from msresearch.replays._evf import decode_evf, evf_mode
 from msresearch.replays._game import Game, replay
-from msresearch.replays._mvf import decode_mvf
-from msresearch.replays._rawvf import decode_rawvf
-from msresearch.replays._rmv import decode_rmv
+from msresearch.replays._modes import STANDARD
+from msresearch.replays._mvf import decode_mvf, mvf_mode
+from msresearch.replays._rawvf import decode_rawvf, rawvf_mode
+from msresearch.replays._rmv import decode_rmv, rmv_mode
 
-# For each reader of a board, the decoder of the moves that follow that board.
+# For each reader of a board, the reader of the mode and the decoder of the moves in the same file.
+_MODE_READERS: dict[object, Callable[[bytes], str]] = {
+    _binary.read_avf: lambda data: STANDARD,
+    _binary.read_evf: evf_mode,
+    _binary.read_mvf: mvf_mode,
+    _binary.read_rmv: rmv_mode,
+}
 _DECODERS: dict[object, Callable[[bytes, Boards], Recording]] = {
     _binary.read_avf: decode_avf,
     _binary.read_evf: decode_evf,
@@ -41,7 +48,7 @@ def read_game(path: str | os.PathLike[str]) -> Game:
     Returns
     -------
     Game
-        It has `board`, `won`, `lost`, `time`, `date` and `clicks`.
+        It has `board`, `level`, `mode`, `won`, `lost`, `time`, `date` and `clicks`.
 
     Examples
     --------
@@ -67,10 +74,19 @@ def read_game(path: str | os.PathLike[str]) -> Game:
 def game_in(data: bytes | str, suffix: str, board: Boards) -> Game | None:
     """Read the game in a file whose board has been read. Give None if it is no kind of replay."""
     try:
-        recording = _recording_in(data, suffix, board)
-        return replay(board, recording) if recording else None
+        mode, recording = mode_in(data, suffix), _recording_in(data, suffix, board)
+        return replay(board, mode, recording) if mode and recording else None
     except ValueError as error:
         raise ValueError(f"the game cannot be read, since {error}") from None
+
+
+def mode_in(data: bytes | str, suffix: str) -> str | None:
+    """Read only the mode of such a file. Give None if it is no kind of replay."""
+    if isinstance(data, bytes):
+        if reader := _binary.READERS.get(suffix) or _binary.recognise(data):
+            return _MODE_READERS[reader](data) if reader in _MODE_READERS else None
+        data = decoded(data)
+    return rawvf_mode(data)
 
 
 def _recording_in(data: bytes | str, suffix: str, board: Boards) -> Recording | None:

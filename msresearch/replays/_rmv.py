@@ -14,28 +14,32 @@ from msresearch.replays._events import (
     event_table,
     unix_date,
 )
+from msresearch.replays._modes import COMMON_CODES, unknown_mode
 
-# By version: where the lengths of the six sections are, where the sections start, which of them is
-# the board, and the pixel at the board's top left. The flags and the properties follow the board.
-_LAYOUTS = {1: (10, 28, 3, (12, 56)), 2: (12, 30, 2, (0, 0))}
+# By version: where the lengths of the six sections are, where the sections start, and which of them
+# is the board. The flags and the properties follow the board.
+_LAYOUTS = {1: (10, 28, 3), 2: (12, 30, 2)}
+_CORNERS = {1: (12, 56), 2: (0, 0)}  # The pixel at the board's top left.
 _LENGTHS = struct.Struct(">6H")
 _MOUSE = struct.Struct(">IHH")  # The time is the top three bytes of the first number.
 
 _SMALL_MOVE = 28
 _SKIPPED_BYTES = {0: 4} | dict.fromkeys([*range(9, 15), *range(18, 28)], 2)
-_WON_AT_END = {15: False, 16: True, 17: None}
+_RESULTS_AT_END = {15: ["lost"], 16: ["won"], 17: []}
+
+
+def rmv_mode(data: bytes) -> str:
+    (_, _, properties), _ = _sections(data)
+    code = Cursor(properties, 2).number()
+    return COMMON_CODES.get(code, unknown_mode(code))
 
 
 def decode_rmv(data: bytes, board: Boards) -> Recording:
     version = data[5]
-    lengths_at, start, board_at, corner = _LAYOUTS[version]
-    lengths, file = Cursor(data, lengths_at).unpack(_LENGTHS), Cursor(data, start)
-    file.skip(sum(lengths[:board_at]))
-    dealt, flags, properties = (file.take(size) for size in lengths[board_at : board_at + 3])
-    file.skip(sum(lengths[board_at + 3 :]))
+    (dealt, flags, properties), file = _sections(data)
     cell_pixels = properties[6] if version == 2 and len(properties) > 6 else CELL_PIXELS
 
-    mouse, won = _mouse_events(file, corner)
+    mouse, results = _mouse_events(file, _CORNERS[version])
     before = array("q")
     if mouse:  # The file leaves out the first press.
         time, _, x, y = mouse[:4]
@@ -46,8 +50,16 @@ def decode_rmv(data: bytes, board: Boards) -> Recording:
         event_table(before + mouse, cell_pixels),
         has_marks=properties[:1] == b"\1",
         date=unix_date(int.from_bytes(dealt[:4], "big")),
-        won=won,
+        results=results,
     )
+
+
+def _sections(data: bytes) -> tuple[list[bytes], Cursor]:
+    """Give the sections of the board, the flags and the properties, and where the events start."""
+    lengths_at, start, board_at = _LAYOUTS[data[5]]
+    lengths, file = Cursor(data, lengths_at).unpack(_LENGTHS), Cursor(data, start)
+    sections = [file.take(size) for size in lengths]
+    return sections[board_at : board_at + 3], file
 
 
 def _early_flags(section: bytes) -> list[tuple[int, int]]:
@@ -58,8 +70,8 @@ def _early_flags(section: bytes) -> list[tuple[int, int]]:
     return list(zip(pairs[::2], pairs[1::2], strict=True))
 
 
-def _mouse_events(file: Cursor, corner: tuple[int, int]) -> tuple["array[int]", bool | None]:
-    """Read the events up to the one that ends the game, and say whether that is a win."""
+def _mouse_events(file: Cursor, corner: tuple[int, int]) -> tuple["array[int]", list[str]]:
+    """Read the events up to the one that ends the game, and any result that it states."""
     events, time, x, y = array("q"), 0, 0, 0
     for count in itertools.count():
         check_count(count)
@@ -76,9 +88,9 @@ def _mouse_events(file: Cursor, corner: tuple[int, int]) -> tuple["array[int]", 
             file.skip(_SKIPPED_BYTES[code])
         else:
             break
-    if code not in _WON_AT_END:
+    if code not in _RESULTS_AT_END:
         raise ValueError(f"it has an event of the unknown code {code}")
-    return events, _WON_AT_END[code]
+    return events, _RESULTS_AT_END[code]
 
 
 def _signed(four_bits: int) -> int:

@@ -13,11 +13,13 @@ from msresearch._boards import Boards, Cell, as_cell
 from msresearch._level import EXPERT, INTERMEDIATE, RANKED_BEGINNER, Level
 from msresearch._text import Row
 from msresearch.formats._symbols import Symbols
+from msresearch.generation._ensemble import Ensemble
 from msresearch.metrics._counts import bbbv, islands, openings
 from msresearch.metrics._zini import count_zini_8way, zini
 from msresearch.replays._game import measures
 from msresearch.replays._luck import luck_of
-from msresearch.replays._read import game_in
+from msresearch.replays._modes import STANDARD, WITH_LUCK
+from msresearch.replays._read import game_in, mode_in
 from msresearch.reports._rarity import rarity
 from msresearch.reports._sources import Found, OnError, find_boards
 from msresearch.solver._names import WorkLimitError
@@ -25,10 +27,16 @@ from msresearch.solver.deducing._solvable import solvable
 
 RANKING_MINIMUM = {RANKED_BEGINNER: 2, INTERMEDIATE: 30, EXPERT: 100}
 
+# Any standard game has one of these rules, and they make little difference to a board's 3BV.
+_USUAL_FIRST_CLICKS = ("none", "safe", "windows")
+
+_PERCENTILES = ["percentile", "percentile_low", "percentile_high"]
+_ONE_INS = ["one_in", "one_in_low", "one_in_high"]
+_RARITY_COLUMNS = [*_PERCENTILES, "side", *_ONE_INS, "one_in_is_bound", "basis", "ranked"]
 _GAME_COUNTS = ["left", "right", "chords", "effective"]
 _GAME_NUMBERS = ["time", "solved_bbbv", "bbbv_per_second", *_GAME_COUNTS, "ioe", "stnb"]
 _LUCK_NUMBERS = ["guesses", "survival", "needless"]
-_GAME_COLUMNS = ["won", *_GAME_NUMBERS, *_LUCK_NUMBERS, "lost_by", "date"]
+_GAME_COLUMNS = ["mode", "won", *_GAME_NUMBERS, *_LUCK_NUMBERS, "lost_by", "date", "game_id"]
 
 
 def score(
@@ -70,11 +78,18 @@ def score(
         Whether the 3BV meets the rankings' minimum; None for a level that is not ranked,
         such as the 9x9 Beginner.
 
-    The other columns are empty unless the file is a replay. If its moves are damaged or missing,
-    a warning names the cause.
+    A board that is known to be of another kind is not compared with uniform boards: its percentile,
+    side, one_in and ranked are empty, and `basis` says why. That holds for a game in any mode but
+    "standard", and for a file or a list from `read_boards` that states another placement, a filter,
+    no_guess, or the first click "low" or "opening".
 
-    won, time, date
-        As in `read_game`.
+    The other columns are empty unless the file is a replay. If its moves are damaged or missing,
+    only the mode is given, and a warning names the cause.
+
+    mode, won, time, date
+        As in `read_game`. Write ``scores["mode"]``, since ``scores.mode`` is a method of pandas.
+    game_id
+        A digest of the board and the clicks. Copies of one game share it, in any format.
     solved_bbbv, bbbv_per_second, ioe, stnb
         The 3BV that was cleared, and that per second and per click. STNB is a score of speed
         that compares the three ranked levels.
@@ -87,6 +102,7 @@ def score(
         The exact chance of surviving all of those guesses, a fatal one included.
     lost_by
         Of a lost game: "mistake" (a sure mine), "needless guess", "forced guess" or "first click".
+        These four are empty in a mode where the board was known or its mines can change.
 
     Examples
     --------
@@ -102,16 +118,16 @@ def score(
     for error in errors:
         warnings.warn(f"not scored: {error}", stacklevel=2)
     table = pd.DataFrame(rows, columns=columns_of(rows))
-    numbers = _GAME_NUMBERS + _LUCK_NUMBERS
+    numbers = _PERCENTILES + _ONE_INS + _GAME_NUMBERS + _LUCK_NUMBERS
     table[numbers] = table[numbers].apply(pd.to_numeric)
     table["date"] = pd.to_datetime(table["date"])
     return table
 
 
 def columns_of(rows: Iterable[Row]) -> list[str]:
-    """List the columns of some scores. Those of the game come last."""
+    """List the columns of some scores. A board's place comes first, and its game last."""
     names = dict.fromkeys(name for row in rows for name in row)
-    return [name for name in names if name not in _GAME_COLUMNS] + _GAME_COLUMNS
+    return sorted(names, key=lambda name: (name not in ("file", "board"), name in _GAME_COLUMNS))
 
 
 def score_each(
@@ -120,23 +136,27 @@ def score_each(
     """Give each board with its start and its row. Hand what cannot be scored to `on_error`."""
     for found in find_boards(source, symbols, field, on_error):
         click = found.start if start is None else start
+        row: Row = {"file": found.file}
+        if found.number is not None:
+            row["board"] = found.number
+        game = _score_game(found)
         try:
-            row = {"file": found.file, **_score(found.board, click)}
+            row |= _score_board(found.board, click, _other_kind(found.ensemble, game["mode"]))
         except ValueError as error:
             on_error(ValueError(_naming(found, error)) if found.file else error)
             continue
-        if found.number is not None:
-            row["board"] = found.number
-        yield found.board, click, row | _score_game(found)
+        yield found.board, click, row | game
 
 
 def _score_game(found: Found) -> Row:
     """Fill those of the game's columns that can be known, and warn of any that cannot."""
     row: Row = dict.fromkeys(_GAME_COLUMNS)
     try:
-        if game := game_in(found.content, found.suffix, found.board):
-            row |= measures(game)
-            row |= luck_of(game)._asdict()
+        row["mode"] = mode_in(found.content, found.suffix)
+        if row["mode"] and (game := game_in(found.content, found.suffix, found.board)):
+            row |= measures(game) | {"mines": game.level.mines}
+            if game.mode in WITH_LUCK:
+                row |= luck_of(game)._asdict()
     except WorkLimitError as error:
         warnings.warn(_naming(found, f"its guesses are not counted, as {error}"), stacklevel=4)
     except ValueError as error:
@@ -149,18 +169,34 @@ def _naming(found: Found, message: object) -> str:
     return f"{place}: {message}" if place else str(message)
 
 
-def _score(board: Boards, start: Cell | None) -> Row:
+def _other_kind(ensemble: Ensemble | None, mode: str | None) -> str | None:
+    """Say why a board cannot be taken for a uniform one, if a reason is known."""
+    if mode not in (None, STANDARD):
+        return f'its mode is "{mode}"'
+    if ensemble is None:
+        return None
+    first_click = ensemble.first_click if ensemble.first_click in _USUAL_FIRST_CLICKS else "none"
+    usual = Ensemble(ensemble.level, first_click=first_click, start=ensemble.start)
+    return None if ensemble == usual else f"it was dealt as {ensemble}"
+
+
+def _score_board(board: Boards, start: Cell | None, other_kind: str | None) -> Row:
     rows, cols = board.shape
     level = Level(rows=rows, cols=cols, mines=int(board.sum()))
     row: Row = {"rows": rows, "cols": cols, "mines": level.mines}
     for metric in bbbv, openings, islands, zini:
         row[metric.__name__] = metric(board)
-    row |= rarity(level, row["bbbv"])
-    minimum = RANKING_MINIMUM.get(level)
-    row["ranked"] = None if minimum is None else row["bbbv"] >= minimum
+    row["zini:8way"] = int(count_zini_8way(board[None])[0])
+    row |= dict.fromkeys(_RARITY_COLUMNS)
+    if other_kind:
+        row["basis"] = f"not compared with uniform boards, since {other_kind}"
+    else:
+        row |= rarity(level, row["bbbv"])
+        if level in RANKING_MINIMUM:
+            row["ranked"] = row["bbbv"] >= RANKING_MINIMUM[level]
     if start is not None:
         lost = bool(board[as_cell(start, board.shape)])
         row |= {"needs_guess": None, "start_is_mine": lost}
         with contextlib.suppress(WorkLimitError):
             row["needs_guess"] = None if lost else not solvable(board, start)
-    return row | {"zini:8way": int(count_zini_8way(board[None])[0])}
+    return row

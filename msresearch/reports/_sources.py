@@ -12,6 +12,7 @@ from msresearch.formats._claims import BoardList
 from msresearch.formats._codes import TATHAM
 from msresearch.formats._read import SUFFIXES, bytes_of, name_of, parse_boards
 from msresearch.formats._symbols import Symbols
+from msresearch.generation._ensemble import Ensemble
 from msresearch.store._parallel import progress_bar
 
 OnError = Callable[[Exception], None]
@@ -26,6 +27,7 @@ class Found(NamedTuple):
     start: Cell | None = None
     content: bytes | str = ""  # Of a file that has only this board, and so may be a replay.
     suffix: str = ""
+    ensemble: Ensemble | None = None  # If its file states how it was dealt.
 
 
 def find_boards(
@@ -97,10 +99,10 @@ def _each_of(
     boards: BoardList, file: str = "", content: bytes | str = "", suffix: str = ""
 ) -> Iterator[Found]:
     if len(boards) == 1:
-        yield Found(boards[0], file, None, boards.start, content, suffix)
+        yield Found(boards[0], file, None, boards.start, content, suffix, boards.ensemble)
         return
     for number, (board, start) in enumerate(zip(boards, boards.starts, strict=True), boards.offset):
-        yield Found(board, file, number if file else None, start)
+        yield Found(board, file, number if file else None, start, ensemble=boards.ensemble)
 
 
 def _is_pasted(text: str) -> bool:
