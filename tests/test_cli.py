@@ -4,11 +4,13 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import naive
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 
 import msresearch as ms
 from msresearch.cli import main
@@ -69,6 +71,79 @@ def test_a_bad_file_is_named_and_the_rest_are_scored(run, tmp_path):
 def test_plot_draws_the_boards(run, tmp_path):
     assert run("score", "small.txt", "large.mbf", "--plot", "out.png")[0] == 0
     assert (tmp_path / "out.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("command", ["score small.txt", "advise view.txt --mines 1"])
+def test_a_plot_that_fails_leaves_the_old_picture(run, command, monkeypatch):
+    Path("view.txt").write_text("01?\n01?\n")
+    Path("out.svg").write_text("old")
+    draw, calls = Figure.draw, []
+
+    def fail_after_the_layout(*arguments):
+        calls.append(arguments)
+        if len(calls) > 1:
+            raise RuntimeError("cannot draw")
+        return draw(*arguments)
+
+    monkeypatch.setattr(Figure, "draw", fail_after_the_layout)
+    status, _, err = run(*command.split(), "--plot", "out.svg")
+    assert status == 1 and "cannot draw" in err
+    assert Path("out.svg").read_text() == "old"
+
+
+def test_score_says_how_other_boards_were_dealt_and_claims_no_rarity(run):
+    run("generate", "8x8/10", "--placement", "Perlin", "-n", "2", "--one-file", "-o", "b.txt")
+    status, out, _ = run("score", "b.txt")
+    assert status == 0 and out.count("dealt as 8x8/10 placement=Perlin()") == 2
+    assert "one board in" not in out and "percentile" not in out and "rankings" not in out
+
+
+def test_advise_refuses_a_total_of_mines_that_the_file_contradicts(run):
+    Path("game.mine").write_text("4x2x2\n01HH\n01HH\n")
+    status, out, err = run("advise", "game.mine", "--mines", "3")
+    assert (status, out) == (1, "") and "states 2 mines" in err
+
+
+def contents():
+    return {path.name: path.read_bytes() for path in Path().iterdir()}
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("-n 5", "-n 3"),
+        ("-n 2", "-n 2 --offset 2"),
+        ("-n 2", "-n 1"),
+        ("-n 1", "-n 2"),
+        ("-n 2", "-n 2 --one-file"),
+    ],
+)
+def test_generate_refuses_to_mix_its_files_with_older_ones(run, first, second):
+    run("generate", "easy", "--seed", "1", "-o", "b.txt", *first.split())
+    before = contents()
+    status, _, err = run("generate", "easy", "--seed", "2", "-o", "b.txt", *second.split())
+    assert status == 1 and "another name" in err
+    assert contents() == before
+
+
+def test_generate_replaces_the_one_file_that_is_named(run):
+    Path("small-notes.txt").write_text("mine")
+    assert run("generate", "easy", "--seed", "1", "-o", "small.txt")[0] == 0
+    assert np.array_equal(ms.read_board("small.txt"), ms.generate("easy", seed=1))
+
+
+@pytest.mark.parametrize("error", [OSError, KeyboardInterrupt])
+def test_generate_leaves_no_part_of_a_set_when_it_fails(run, error, monkeypatch):
+    before, write = contents(), ms.write_board
+
+    def fail_at_the_third(board, path):
+        if path.name == "b-2.txt":
+            raise error
+        write(board, path)
+
+    monkeypatch.setattr(ms, "write_board", fail_at_the_third)
+    assert run("generate", "easy", "-n", "5", "--seed", "1", "-o", "b.txt")[0] != 0
+    assert contents() == before
 
 
 def test_a_generated_board_pipes_into_score():

@@ -1,9 +1,12 @@
 """What each command does. Slow imports wait until a command needs them."""
 
 import argparse
+import contextlib
 import dataclasses
 import os
+import re
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msresearch as ms
@@ -72,44 +75,81 @@ def advise(arguments: argparse.Namespace) -> int:
             f"{arguments.file} does not state the total of mines; give it with --mines"
         )
     if stated not in (None, mines):
-        _output.complain(f"warning: {arguments.file} states {stated} mines, but --mines is {mines}")
+        raise ValueError(
+            f"{arguments.file} states {stated} mines, but --mines is {mines}; "
+            "leave out --mines, or correct the file"
+        )
     advice = ms.advise(view, mines, strategy=arguments.strategy)
     _output.print_advice(advice, arguments.json)
     if arguments.plot:
         ax = ms.plot.view(view, mines, move=advice.move, title=advice.reason)
-        ax.figure.savefig(arguments.plot, bbox_inches="tight")  # type: ignore[union-attr]
+        _output.save_figure(ax.figure, arguments.plot)
     return 0
 
 
 def generate(arguments: argparse.Namespace) -> int:
     """Deal boards, as rows of * and . or into files."""
-    from msresearch._kernels.packed import chunks
     from msresearch.formats._write import board_text
 
     ensemble, seed, n = _ensemble(arguments), _seed(arguments), as_int(arguments.n, "n")
-    is_array = str(arguments.output).lower().endswith(".npy")
-    if is_array or arguments.one_file:
-        if not arguments.output:
+    offset, boards = arguments.offset, _deal(ensemble, n, seed, arguments.offset)
+    if not arguments.output:
+        if arguments.one_file:
             raise ValueError("--one-file needs the file's name, with -o")
-        dealt = {"ensemble": ensemble, "seed": seed, "offset": arguments.offset}
-        about: Row = {} if is_array else dealt
-        ms.write_boards(
-            ms.generate(ensemble, n, seed=seed, offset=arguments.offset), arguments.output, **about
-        )
+        for index, board in enumerate(boards, offset):
+            if index > offset:
+                print()
+            if len(board) == 1 < n:  # Single rows between blank lines would read as one board.
+                print(f"# board {index}")
+            print(board_text(board), end="")
         return 0
-    for first, stop in chunks(ensemble.level.cells, arguments.offset, arguments.offset + n):
-        boards = ms.generate(ensemble, stop - first, seed=seed, offset=first)
-        for index, board in enumerate(boards, first):
-            if arguments.output:
-                path = Path(arguments.output)
-                ms.write_board(board, path.with_stem(f"{path.stem}-{index}") if n > 1 else path)
-            else:
-                if index > arguments.offset:
-                    print()
-                if len(board) == 1 < n:  # Single rows between blank lines would read as one board.
-                    print(f"# board {index}")
-                print(board_text(board), end="")
+
+    path = Path(arguments.output)
+    is_array = path.suffix.lower() == ".npy"
+    is_numbered = n != 1 and not (is_array or arguments.one_file)
+    _refuse_to_mix(path, is_numbered)
+    if is_numbered:
+        _write_numbered(boards, path, offset)
+    elif is_array or arguments.one_file:
+        about: Row = {} if is_array else {"ensemble": ensemble, "seed": seed, "offset": offset}
+        ms.write_boards(ms.generate(ensemble, n, seed=seed, offset=offset), path, **about)
+    else:
+        ms.write_board(next(boards), path)
     return 0
+
+
+def _deal(ensemble: Ensemble, n: int, seed: int, offset: int) -> Iterator[Boards]:
+    """Give boards one by one, with only a chunk of them in memory."""
+    from msresearch._kernels.packed import chunks
+
+    for first, stop in chunks(ensemble.level.cells, offset, offset + n):
+        yield from ms.generate(ensemble, stop - first, seed=seed, offset=first)
+
+
+def _refuse_to_mix(path: Path, is_numbered: bool) -> None:
+    """Refuse if a file that is already there would be taken for part of the new output."""
+    number = r"(-\d+)?" if is_numbered else r"-\d+"
+    same_set = re.compile(re.escape(path.stem) + number + re.escape(path.suffix), re.IGNORECASE)
+    if names := sorted(filter(same_set.fullmatch, os.listdir(path.parent))):
+        others = f" and {len(names) - 1:,} more like it" if names[1:] else ""
+        raise ValueError(
+            f"the new boards would mix with {path.with_name(names[0])}{others}; "
+            "remove the old files, or give -o another name"
+        )
+
+
+def _write_numbered(boards: Iterable[Boards], path: Path, offset: int) -> None:
+    """Write each board to a new file. After a failure or an interrupt, none of them is left."""
+    files = []
+    try:
+        for index, board in enumerate(boards, offset):
+            files.append(path.with_stem(f"{path.stem}-{index}"))
+            ms.write_board(board, files[-1])
+    except BaseException:
+        for file in files:
+            with contextlib.suppress(OSError):
+                file.unlink()
+        raise
 
 
 def sample(arguments: argparse.Namespace) -> int:

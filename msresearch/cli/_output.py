@@ -7,12 +7,14 @@ import math
 import sys
 from collections.abc import Sequence
 from datetime import datetime
+from pathlib import Path
 from typing import Any, TextIO
 
 import msresearch as ms
 from msresearch._boards import Boards
 from msresearch._text import Row, csv_text
 from msresearch.cli._prose import printable, title_of
+from msresearch.store._replace import replace_file
 
 MOST_DRAWN = 12
 
@@ -82,6 +84,13 @@ def draw(scored: Sequence[tuple[Boards, Row]], total: int, path: str) -> None:
     for place, (board, row) in enumerate(scored, 1):
         title = f"{title_of(row)}: 3BV {row['bbbv']}, ZiNi {row['zini']}"
         ms.plot.board(board, title=title, ax=figure.add_subplot(down, across, place))
-    figure.savefig(path, bbox_inches="tight")
+    save_figure(figure, path)
     if total > len(scored):
         complain(f"{path} shows the first {len(scored)} of {total} boards")
+
+
+def save_figure(figure: Any, path: str) -> None:
+    """Draw the whole picture before it replaces a file. A name without a suffix gets .png."""
+    file = Path(path if Path(path).suffix else f"{path}.png")
+    figure.savefig(picture := io.BytesIO(), format=file.suffix[1:], bbox_inches="tight")
+    replace_file(file.resolve(), picture.getvalue())
