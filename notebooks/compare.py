@@ -31,6 +31,7 @@ def agree(name: str, *texts: str | None) -> bool:
 
 
 if __name__ == "__main__":
+    sys.stdout.reconfigure(errors="backslashreplace")
     first, second = map(contents, sys.argv[1:])
     differing = sorted(x for x in first | second if not agree(x, first.get(x), second.get(x)))
     for name in differing:

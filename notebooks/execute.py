@@ -17,13 +17,19 @@ import time
 from concurrent.futures import ThreadPoolExecutor, as_completed, wait
 from pathlib import Path
 
+# NumPy reads these as it is imported. Without them, it finds all that the processor can do.
+os.environ.pop("NPY_DISABLE_CPU_FEATURES", None)
+os.environ.pop("NPY_ENABLE_CPU_FEATURES", None)
+os.environ.pop("OPENBLAS_CORETYPE", None)
+
+import filelock
 import nbformat
 import numpy as np
 from IPython.core.inputtransformer2 import TransformerManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 
-from common import publishing, record
+from common import publishing, record, replacing
 from common.publishing import Draft, Refusal
 
 NUMBERED = re.compile(r"\d\d_\w+", re.ASCII)
@@ -52,14 +58,11 @@ def common_arithmetic(extensions: list[str]) -> dict[str, str]:
     With AVX-512, or more threads, they round differently. That moves the last digits of a fit, and
     so would change the record from one machine to the next.
     """
-    if not {"X86_V3", "AVX2"} & set(extensions):
-        return {}
-    narrow = [each for each in extensions if not each.startswith(("X86_V4", "AVX512"))]
-    return {
-        "NPY_ENABLE_CPU_FEATURES": " ".join(narrow),
-        "OPENBLAS_CORETYPE": "Haswell",
-        "OPENBLAS_NUM_THREADS": "1",
-    }
+    settings = {"OPENBLAS_NUM_THREADS": "1"}
+    if {"X86_V3", "AVX2"} & set(extensions):
+        narrow = [each for each in extensions if not each.startswith(("X86_V4", "AVX512"))]
+        settings |= {"NPY_ENABLE_CPU_FEATURES": " ".join(narrow), "OPENBLAS_CORETYPE": "Haswell"}
+    return settings
 
 
 def execute(client: NotebookClient, path: Path, folder: Path, draft: Draft | None) -> None:
@@ -158,12 +161,16 @@ def check_publishable(path: Path, accepts_parameters: bool) -> None:
 
 def publish(paths: list[Path], accepts_parameters: bool, may_drop: bool, jobs: int) -> None:
     """Execute notebooks into a draft. If all succeed, make that the record."""
+    replacing.restore(record.ROOT)  # The last publish may have been killed.
+    sources = {path: path.read_bytes() for path in paths}
     for path in paths:
         check_publishable(path, accepts_parameters)
     draft = Draft(record.ROOT / "build" / "draft")
     draft.clear()
     execute_all(paths, draft.folder / "notebooks", jobs, draft)
     for path in paths:
+        if path.read_bytes() != sources[path]:  # Its executed copy would replace the edit.
+            raise Refusal(f"{path.name} was edited while it ran. Publish it again")
         draft.collect(path.stem, question_of(path), parameters_of(path))
     edition = publishing.merge(draft, may_drop)
 
@@ -176,6 +183,7 @@ def publish(paths: list[Path], accepts_parameters: bool, may_drop: bool, jobs: i
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("notebooks", nargs="*", type=Path, help="by default, all numbered ones")
     parser.add_argument("--publish", action="store_true", help="what make reproduce does")
@@ -201,16 +209,25 @@ def main() -> None:
 
     try:
         if arguments.publish:
-            publish(paths, arguments.accept_parameters, arguments.drop, arguments.jobs)
+            with filelock.FileLock(record.ROOT / "build" / "publishing.lock", blocking=False):
+                publish(paths, arguments.accept_parameters, arguments.drop, arguments.jobs)
         else:
             execute_all(paths, record.ROOT / "build" / "notebooks", arguments.jobs)
-    except (Refusal, nbformat.reader.NotJSONError) as error:
-        sys.exit(f"Stopped, and the record is as it was: {error}")
+    except filelock.Timeout:
+        sys.exit("Stopped: another publish is running. Run this again when that one has ended.")
+    except (Refusal, OSError, nbformat.reader.NotJSONError) as error:
+        sys.exit(f"{_stopped()}: {error}")
     except DeadKernelError:
-        sys.exit("A notebook's kernel died, perhaps for lack of memory. The record is as it was.")
+        sys.exit(f"{_stopped()}: a notebook's kernel died, perhaps for lack of memory.")
     except KeyboardInterrupt:
-        print("Stopped, and the record is as it was. Run this again to resume.", file=sys.stderr)
+        print(f"{_stopped()}. Run this again to resume.", file=sys.stderr)
         sys.exit(130)
+
+
+def _stopped() -> str:
+    if replacing.is_unfinished(record.ROOT):
+        return "Stopped with half of the record replaced, which the next publish undoes first"
+    return "Stopped, and the record is as it was"
 
 
 if __name__ == "__main__":

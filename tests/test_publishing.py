@@ -1,20 +1,40 @@
 """Publishing: what enters the record, what is refused, and the chain from a figure to its runs."""
 
+import errno
+import importlib
 import io
+import itertools
+import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
+import mistune
+import nbformat
 import pandas as pd
 import pytest
-from notebook_tools import NOTEBOOKS, ROOT, edit, execute, markdown_of, record_in, start
+from bs4 import BeautifulSoup
+from notebook_tools import NOTEBOOKS, ROOT, code_cells, edit, execute, markdown_of, record_in, start
 
 import msresearch as ms
 
 NEW = "97_my_study.ipynb"
+RUN = "9x9-10_exact"  # One that ships.
+OPENING = """\
+import matplotlib.pyplot as plt, pandas as pd, msresearch as ms
+from common import Study
+study, table = Study(globals()), pd.DataFrame({"a": [1, 2]})
+def show(name, title="A title", **options):
+    fig, ax = plt.subplots()
+    ax.plot([1, 2])
+    ax.set_xlabel("x")
+    study.show(fig, name, title, runs=[], **options)
+mean = study.sample("easy", 100, "bbbv")["bbbv"].mean()
+"""
 
 
 def table_of(path):
@@ -31,6 +51,65 @@ def pairs(table, first, second):
 def with_template(clone):
     shutil.copy(clone / "notebooks" / "template.ipynb", clone / "notebooks" / NEW)
     return clone
+
+
+def write_study(top, code, name=NEW, question="A question?", seed=1):
+    """Write a small notebook that ends in some code."""
+    cells = [
+        nbformat.v4.new_markdown_cell(f"# {question}"),
+        nbformat.v4.new_code_cell(f"SEED, EFFORT = {seed}, 1", metadata={"tags": ["parameters"]}),
+        nbformat.v4.new_code_cell(OPENING + code),
+    ]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), top / "notebooks" / name)
+    return name
+
+
+@pytest.fixture
+def empty(tmp_path):
+    """A place for notebooks, with no record yet."""
+    (tmp_path / "notebooks").mkdir()
+    return tmp_path
+
+
+@pytest.fixture
+def publish(tmp_path, monkeypatch):
+    """Publish in `tmp_path` with no kernel and no pictures, to be quick. Give any complaint."""
+    monkeypatch.syspath_prepend(ROOT / "notebooks")
+    command, record, page = map(
+        importlib.import_module, ["execute", "common.record", "common.page"]
+    )
+    monkeypatch.setattr(record, "ROOT", tmp_path)
+    monkeypatch.setattr(record, "NOTEBOOKS", tmp_path / "notebooks")
+    monkeypatch.setattr(record.entries, "__defaults__", (tmp_path / "notebooks",))
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    monkeypatch.setattr(os, "fsync", lambda _: None)
+
+    def save(fig, path):
+        for suffix in "png", "pdf":
+            record.write(Path(f"{path}.{suffix}"), fig.texts[0].get_text())
+
+    def execute_here(paths, folder, jobs, draft):
+        for path in paths:
+            monkeypatch.setenv("MSRESEARCH_DRAFT", str(draft.entered_by(path.stem)))
+            monkeypatch.setenv("MSRESEARCH_NOTEBOOK", path.name)
+            try:
+                exec("\n".join(cell.source for cell in code_cells(path)), {})
+            except ValueError as error:
+                raise command.Refusal(error) from None
+            record.write(folder / path.name, path.read_text("utf-8").rstrip() + "\n\n")
+
+    def run(*arguments):
+        words = [x if x.startswith("--") else str(tmp_path / "notebooks" / x) for x in arguments]
+        monkeypatch.setattr(sys, "argv", ["execute.py", "--publish", *words])
+        try:
+            command.main()
+        except SystemExit as error:
+            return error.code
+        return ""
+
+    monkeypatch.setattr(page, "save", save)
+    monkeypatch.setattr(command, "execute_all", execute_here)
+    return run
 
 
 def test_the_index_has_every_stored_run_and_what_rests_on_it():
@@ -124,6 +203,230 @@ def test_a_failure_leaves_the_record_as_it_was(with_template, line, cause):
     assert record_in(with_template) == before
 
 
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("study.publish_table('statistics', table)", "for itself"),
+        ("study.publish_table('Index', table)", "for itself"),
+        ("study.publish_table('README', table)", "for itself"),
+        ("study.publish_table('law', table)", "06_law_of_3bv"),
+        ("study.publish_table('LAW', table)", "06_law_of_3bv"),
+        ("study.stored_table('perfect_play', ['2x1/1'], None)", "22_perfect_play"),
+        (f"study.publish_table('{RUN}', table)", RUN),
+        (f"study.publish_table('{RUN}.pieces', table)", "dot"),
+        ("study.publish_table(mean.file[:-4], table)", "used twice"),
+        ("study.publish_table('my.table', table)", "dot"),
+        ("study.publish_table('aux', table)", "Windows"),
+        ("study.publish_table('a', table); study.publish_table('A', table)", "used twice"),
+        ("show('README')", "for itself"),
+        ("show('02_Expert_3bv')", "used twice"),
+        ("study.register('Expert.bbbv.mean', mean, 'The mean')", "same id"),
+    ],
+)
+def test_no_name_takes_what_the_record_or_another_notebook_owns(clone, publish, code, cause):
+    write_study(clone, code)
+    before = record_in(clone)
+    assert cause in publish(NEW) and record_in(clone) == before
+
+
+def test_a_table_does_not_replace_a_run_that_its_own_notebook_once_used(empty, publish):
+    assert publish(write_study(empty, "")) == ""
+    (name,) = ms.stored(empty / "data").name
+    assert "is taken" in publish(write_study(empty, f"study.publish_table('{name}', table)"))
+
+
+def test_a_table_belongs_to_the_first_notebook_that_publishes_it(empty, publish):
+    first = write_study(empty, "study.publish_table('mine', table)")
+    second = write_study(empty, "study.publish_table('mine', 2 * table)", "98_other.ipynb")
+    assert "used twice" in publish(first, second)
+    assert publish(first) == "" and "belongs to" in publish(second)
+    assert publish(write_study(empty, "study.publish_table('mine', 3 * table)")) == ""
+    assert list(pd.read_csv(empty / "data" / "mine.csv").a) == [3, 6]
+    renamed = (empty / "notebooks" / first).rename(empty / "notebooks" / "99_renamed.ipynb")
+    assert publish(renamed.name) == "" and "99_renamed" in publish(second)
+
+
+def test_the_owners_of_the_shipped_tables_publish_them(clone, publish):
+    law = write_study(clone, "study.publish_table('law', table)", "06_law_of_3bv.ipynb")
+    code = "study.stored_table('perfect_play', ['2x1/1'], None)"
+    play = write_study(clone, code, "22_perfect_play.ipynb")
+    assert publish(law, play, "--accept-parameters", "--drop") == ""
+    assert [len(table_of(clone / "data" / x)) for x in ("law.csv", "perfect_play.csv")] == [2, 1]
+
+
+def test_a_figure_with_a_dot_in_its_name_is_written(empty, publish):
+    assert publish(write_study(empty, "show('my.figure')")) == ""
+    assert {f"figures/my.figure.{x}" for x in ("png", "pdf", "csv")} <= set(record_in(empty))
+
+
+def test_a_run_that_is_stored_elsewhere_is_not_indexed(empty, publish):
+    run = f"ms.sample('easy', 50, seed=5, store={str(empty / 'elsewhere')!r})"
+    write_study(empty, f"study.register('a', {run}['bbbv'].mean(), 'The mean')")
+    assert "outside the record" in publish(NEW)
+
+
+def test_a_notebook_that_is_edited_while_it_runs_keeps_the_edit(empty, publish):
+    path = empty / "notebooks" / NEW
+    write_study(empty, f"with open({str(path)!r}, 'a') as file: file.write('   ')")
+    assert "was edited" in publish(NEW) and path.read_text("utf-8").endswith("   ")
+
+
+class Disk:
+    """Makes the write, rename or removal of a given number fail, and if it `dies`, all later ones.
+
+    A disk that dies leaves just what a kill would, since nothing can be undone.
+    """
+
+    def __init__(self, patch, number, dies):
+        self.left, self.dies = number, dies
+        for name in "replace", "rename", "unlink":
+            patch.setattr(os, name, self.failing(getattr(os, name)))
+        reading, writing = io.open, self.failing(io.open)
+
+        def opening(path, mode="r", *arguments, **options):
+            return (writing if "w" in mode else reading)(path, mode, *arguments, **options)
+
+        patch.setattr(io, "open", opening)
+
+    def failing(self, function):
+        def call(*arguments, **options):
+            self.left -= 1
+            if self.left == -1 or (self.dies and self.left < 0):
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return function(*arguments, **options)
+
+        return call
+
+
+@pytest.fixture
+def second_edition(empty, publish, monkeypatch):
+    """A record, and a draft that changes, adds and removes files. Give a way to set both back."""
+    code = "study.register('a', mean, 'The mean'); study.publish_table('t', SEED * table)\n"
+    assert publish(write_study(empty, code + "show('kept', 'Old'); show('lost')")) == ""
+    write_study(empty, code + "show('kept', 'New')", seed=2)
+    command = importlib.import_module("execute")
+    draft = command.Draft(empty / "build" / "draft")
+    draft.clear()
+    command.execute_all([empty / "notebooks" / NEW], draft.folder / "notebooks", 1, draft)
+    monkeypatch.setattr(command.Draft, "clear", lambda _: None)
+    monkeypatch.setattr(command, "execute_all", lambda *_: None)
+    folders = [path.name for path in empty.iterdir()]
+    for name in folders:
+        shutil.copytree(empty / name, empty / "start" / name)
+
+    def set_back():
+        for name in folders:
+            shutil.rmtree(empty / name)
+            shutil.copytree(empty / "start" / name, empty / name)
+
+    return set_back
+
+
+@pytest.mark.parametrize("dies", [False, True], ids=["once", "for good"])
+def test_a_write_that_fails_leaves_the_old_record_or_the_new(
+    empty, publish, second_edition, monkeypatch, dies
+):
+    arguments, old = (NEW, "--accept-parameters", "--drop"), record_in(empty)
+    runs = sorted((empty / "build" / "draft" / "data").glob("*seed2*"))
+    assert runs and publish(*arguments) == ""
+    new = record_in(empty)
+    for number in itertools.count():
+        second_edition()
+        with monkeypatch.context() as patch:
+            disk = Disk(patch, number, dies)
+            complaint = publish(*arguments)
+        if disk.left >= 0:
+            break
+        if dies and "half of the record" in complaint:
+            complaint = publish(NEW)  # It restores, and then refuses the parameters.
+        assert record_in(empty) == (old if complaint else new), number
+        if complaint:
+            assert "as it was" in complaint and all(path.exists() for path in runs)
+    assert number > 20 and record_in(empty) == new
+
+
+def test_restoring_the_record_keeps_an_edit_that_was_made_since(
+    empty, publish, second_edition, monkeypatch
+):
+    notebook, rename = empty / "notebooks" / NEW, os.replace
+    with monkeypatch.context() as patch:
+
+        def die_after_the_notebook(source, target):
+            rename(source, target)
+            if target == notebook:
+                Disk(patch, 0, dies=True)
+
+        patch.setattr(os, "replace", die_after_the_notebook)
+        assert "half of the record" in publish(NEW, "--accept-parameters", "--drop")
+    write_study(empty, "", seed=3)
+    assert "SEED, EFFORT = (3, 1)" in publish(NEW)
+    assert ms.statistics(empty / "data").seed["a"] == 1
+
+
+@pytest.mark.record
+def test_a_second_publish_is_refused_and_a_killed_one_leaves_no_lock(clone):
+    waits = "open('../waiting', 'w').close(); __import__('time').sleep(60)"
+    first = start(clone, write_study(clone, waits), "--publish")
+    second = write_study(clone, "study.register('second', mean, 'The mean')", "98_other.ipynb")
+    try:
+        while first.poll() is None and not (clone / "waiting").exists():
+            time.sleep(0.1)
+        before, done = record_in(clone), execute(clone, second, "--publish")
+    finally:
+        first.kill()
+        first.communicate()
+    assert done.returncode and "another publish" in done.stderr and record_in(clone) == before
+    assert execute(clone, second, "--publish").returncode == 0
+    assert "second" in ms.statistics(clone / "data").index
+
+
+@pytest.mark.parametrize(
+    "text", ["2*3*4 and _b_", r"`a` ~~b~~ \* $5, or $6", "[a](b) <i>c</i> &amp; d | e", "**a.** b"]
+)
+def test_text_stays_text_in_the_gallery_and_the_contents(empty, publish, text):
+    code = f"show('_a_', {text!r}, caption={text!r})"
+    assert publish(write_study(empty, code, "97__b_.ipynb", question=text)) == ""
+    render = mistune.create_markdown(escape=False, plugins=["table", "strikethrough", "math"])
+    gallery, contents = (
+        BeautifulSoup(render((empty / x / "README.md").read_text("utf-8")), "html.parser")
+        for x in ("figures", "notebooks")
+    )
+    assert gallery.h2.text == "_a_" and gallery.strong.text == f"{text}."
+    assert gallery.strong.parent.text == f"{text}. {text}"
+    assert [cell.text for cell in contents("td")] == ["97__b_", text]
+
+
+def test_text_is_no_formula_in_a_published_table_and_reads_back_unchanged(empty, publish):
+    code = """
+study.publish_table("plain", pd.DataFrame({"=a": ["@b", "c"], "n": [-1, 2]}))
+keys = ["=k", "007", "NA", "'=k"]
+kept = study.stored_table("kept", keys, %s)
+assert kept.to_dict("index") == {key: {"+x": "-y", "n": -1} for key in keys}
+"""
+    assert publish(write_study(empty, code % "lambda key: {'+x': '-y', 'n': -1}")) == ""
+    assert (empty / "data" / "plain.csv").read_text() == "'=a,n\n'@b,-1\nc,2\n"
+    assert (empty / "data" / "kept.csv").read_text().startswith("key,'+x,n\n'=k,'-y,-1\n007,")
+    assert publish(write_study(empty, code % None)) == ""  # No row is computed again.
+
+
+@pytest.mark.record
+def test_the_users_settings_of_numpy_do_not_reach_a_notebook(clone, monkeypatch):
+    code = """import json, os, numpy
+seen = {x: os.environ[x] for x in os.environ if x.startswith(("NPY_", "OPENBLAS_"))}
+with open("../seen.json", "w") as file:
+    json.dump(seen | numpy.show_config("dicts")["SIMD Extensions"], file)
+"""
+    name, seen = write_study(clone, code, "Δ.ipynb"), []
+    odd = {"NPY_DISABLE_CPU_FEATURES": "X86_V3 AVX2 AVX512F", "OPENBLAS_NUM_THREADS": "2"}
+    for settings in {}, odd | {"OPENBLAS_CORETYPE": "Nehalem", "PYTHONIOENCODING": "ascii"}:
+        for variable, value in settings.items():
+            monkeypatch.setenv(variable, value)
+        done = execute(clone, name)
+        assert done.returncode == 0, done.stderr
+        seen.append(json.loads((clone / "seen.json").read_text()))
+    assert seen[0] == seen[1]
+
+
 @pytest.mark.record
 @pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
 def test_ctrl_c_ends_publishing_with_a_word_and_keeps_the_checkpoint(with_template):
@@ -182,6 +485,13 @@ def test_comparing_data_forgives_only_the_last_digits_of_the_register(tmp_path, 
         each.to_csv(tmp_path / name / "statistics.csv")
     command = [sys.executable, ROOT / "notebooks" / "compare.py", tmp_path / "a", tmp_path / "b"]
     assert (subprocess.run(command).returncode == 0) == is_same
+
+
+def test_comparing_data_names_any_file_on_any_console(tmp_path, monkeypatch):
+    (tmp_path / "Δ.csv").touch()
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    command = [sys.executable, ROOT / "notebooks" / "compare.py", tmp_path, tmp_path / "other"]
+    assert b"is in one folder only" in subprocess.run(command, capture_output=True).stdout
 
 
 def test_a_register_is_written_back_in_the_same_bytes(tmp_path):

@@ -27,7 +27,8 @@ class Register(SphinxDirective):
 
 
 def _section(anchor: str, title: str) -> nodes.section:
-    return nodes.section("", nodes.title(text=title), ids=[anchor])
+    # Smart quotes would turn -- into a dash, and drop backslashes.
+    return nodes.section("", nodes.title(text=title), ids=[anchor], support_smartquotes=False)
 
 
 def _row(id: str, row: pd.Series) -> nodes.section:

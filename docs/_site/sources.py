@@ -4,6 +4,7 @@ The pages of docs/ go to the top, and a folder's README becomes its index. Links
 in the repository, so each is pointed at its target's new place.
 """
 
+import html
 import json
 import posixpath
 import re
@@ -135,11 +136,16 @@ def _describe_figures(cells: list[nbformat.NotebookNode]) -> None:
     for cell in cells:
         names = re.findall(r"Figure `(.+?)`", " ".join(shown(cell, "text/markdown")))
         for picture, name in zip(shown(cell, "image/png"), names, strict=False):
-            caption_of[picture] = captions[name].replace("**", "")
+            caption_of[picture] = _as_text(captions[name])
     for cell in cells:
         for picture in shown(cell, "image/png")[:1]:
             caption = caption_of.get(picture, "What the code above draws")
             cell.metadata.setdefault("mystnb", {})["image"] = {"alt": caption}
+
+
+def _as_text(caption: str) -> str:
+    """Take the bold type and the escapes out of a caption."""
+    return html.unescape(re.sub(r"\\(.)|\*\*", r"\1", caption))
 
 
 def _contents(questions: dict[str, str]) -> str:

@@ -1,6 +1,6 @@
 """Turning what the notebooks drafted into the record: the register, the index and the gallery."""
 
-import html
+import contextlib
 import json
 import shutil
 from dataclasses import dataclass, field
@@ -10,7 +10,8 @@ from typing import Any
 import pandas as pd
 
 import msresearch as ms
-from common import record, tracing
+from common import names, record, replacing, tracing
+from common.escaping import for_markdown
 from common.record import Entry
 
 _GALLERY = """# Figures
@@ -47,11 +48,13 @@ class Draft:
     folder: Path
     entries: dict[str, Entry] = field(default_factory=dict)
     rows: list[dict[str, Any]] = field(default_factory=list)
+    tables: list[Path] = field(default_factory=list)
 
     def clear(self) -> None:
-        """Remove what an earlier try left, but for its runs, which resume."""
+        """Remove what an earlier try left, but for its runs and tables, which resume."""
         for name in "figures", "notebooks":
-            shutil.rmtree(self.folder / name, ignore_errors=True)
+            if (self.folder / name).exists():
+                shutil.rmtree(self.folder / name)
         for path in self.folder.glob("*.json"):
             path.unlink()
 
@@ -71,6 +74,16 @@ class Draft:
         )
         for id, row in entered.get("rows", {}).items():
             self.rows.append(row | {"id": id, "notebook": f"{name}.ipynb"})
+        self.tables += [
+            self.folder / "tables" / name / f"{table}.csv" for table in entered.get("tables", [])
+        ]
+
+    def data(self) -> list[Path]:
+        """List the files for data/: the notebooks' tables, and those new runs that they use."""
+        used = {names.stem_of(file) for entry in self.entries.values() for file in entry["runs"]}
+        records = [path for path in (self.folder / "data").glob("*.json") if path.stem in used]
+        parts = [part for path in records for part in path.parent.glob(f"{path.stem}.*csv")]
+        return [*records, *parts, *self.tables]
 
 
 @dataclass
@@ -84,7 +97,7 @@ class Edition:
 
 
 def merge(draft: Draft, may_drop: bool) -> Edition:
-    """Join a draft to the record. Refuse an id or a figure that would be doubled or lost."""
+    """Join a draft to the record. Refuse a name that would be doubled, lost or missing."""
     old = record.entries(record.ROOT / "notebooks")
     kept = {
         name: entry
@@ -97,14 +110,21 @@ def merge(draft: Draft, may_drop: bool) -> Edition:
     rows = [row for row in old_rows if Path(row["notebook"]).stem in kept] + draft.rows
     ids = [row["id"] for row in rows]
     figures = [name for entry in entries.values() for name in entry["figures"]]
-    doubled = sorted({name for names in (ids, figures) for name in names if names.count(name) > 1})
-    if doubled:
-        raise Refusal(f"two notebooks use the same id or name of a figure: {', '.join(doubled)}")
-
     lost_ids = sorted({row["id"] for row in old_rows} - set(ids))
     lost_figures = sorted(
         {name for entry in old.values() for name in entry["figures"]} - set(figures)
     )
+    doubled = names.doubled(ids) + names.doubled(figures + lost_figures)
+    doubled += names.doubled(_names_in_data(draft, kept))
+    if doubled:
+        raise Refusal(
+            f"the same id or name is used twice, perhaps in another case: {', '.join(doubled)}"
+        )
+    if missing := _missing_runs(draft):
+        raise Refusal(
+            f"these runs are stored outside the record: {', '.join(missing)}.\n"
+            "Compute them with study.sample, study.sweep or study.stored"
+        )
     if (lost_ids or lost_figures) and not may_drop:
         raise Refusal(
             f"no notebook makes these any more: {', '.join(lost_ids + lost_figures)}.\n"
@@ -116,24 +136,37 @@ def merge(draft: Draft, may_drop: bool) -> Edition:
 
 
 def write(edition: Edition) -> list[str]:
-    """Replace the record. Give the stored runs that no notebook uses."""
-    root = record.ROOT
-    redrawn = [name for entry in edition.draft.entries.values() for name in entry["figures"]]
-    ms.write_statistics(edition.register, root / "data")
+    """Replace the record, wholly or not at all. Give the stored runs that no notebook uses."""
+    draft, data = edition.draft, edition.draft.data()
+    (record.ROOT / "data").mkdir(exist_ok=True)
+    ms.write_statistics(edition.register, draft.folder / "register")
+    register = (draft.folder / "register").glob("statistics.*")
+    files = {f"data/{path.name}": replacing.contents(path) for path in [*data, *register]}
+    redrawn = [name for entry in draft.entries.values() for name in entry["figures"]]
+    drafted = [f"notebooks/{name}.ipynb" for name in draft.entries]
     for name in [*edition.lost_figures, *redrawn]:
-        for suffix in "png", "pdf", "csv":
-            (root / "figures" / f"{name}.{suffix}").unlink(missing_ok=True)
-    _move_into_record(edition.draft)
+        drafted += [f"figures/{name}.{suffix}" for suffix in ("png", "pdf", "csv")]
+    files |= {name: replacing.contents(draft.folder / name) for name in drafted}
 
-    runs_of_figure = {
-        name: _runs_of(name) for entry in edition.entries.values() for name in entry["figures"]
+    numbers = {
+        name: (draft.folder if name in redrawn else record.ROOT) / "figures" / f"{name}.csv"
+        for entry in edition.entries.values()
+        for name in entry["figures"]
     }
+    runs_of_figure = {name: _runs_in(path) for name, path in numbers.items() if path.exists()}
     index = _index(edition, runs_of_figure)
-    record.write(root / "data" / "index.csv", index.to_csv(index=False, lineterminator="\n"))
-    record.write(root / "figures" / "README.md", _gallery(edition.entries, runs_of_figure))
-    record.write(root / "notebooks" / "README.md", _contents(edition.entries))
     entries = json.dumps(edition.entries, indent=2, ensure_ascii=False)
-    record.write(root / "notebooks" / "published.json", entries + "\n")
+    pages = {
+        "data/index.csv": index.to_csv(index=False, lineterminator="\n"),
+        "figures/README.md": _gallery(edition.entries, runs_of_figure),
+        "notebooks/README.md": _contents(edition.entries),
+        "notebooks/published.json": entries + "\n",
+    }
+    replacing.replace(record.ROOT, files | {name: text.encode() for name, text in pages.items()})
+
+    with contextlib.suppress(OSError):  # All is published, and a spare copy does no harm.
+        for path in data:  # A run's record comes first, so none is left without its tables.
+            path.unlink()
     return index.file[index.notebook == ""].tolist()
 
 
@@ -144,22 +177,24 @@ def _published_rows() -> list[dict[str, Any]]:
         return []
 
 
-def _move_into_record(draft: Draft) -> None:
-    """Move the notebooks, their figures, and those new runs that they use."""
-    used = {Path(file).stem for entry in draft.entries.values() for file in entry["runs"]}
-    for folder in "data", "figures", "notebooks":
-        (record.ROOT / folder).mkdir(exist_ok=True)
-        for path in sorted((draft.folder / folder).glob("[!.]*")):
-            is_used_run = path.name.partition(".")[0] in used and path.suffix != ".partial"
-            if folder != "data" or is_used_run:
-                shutil.move(path, record.ROOT / folder / path.name)
+def _names_in_data(draft: Draft, kept: dict[str, Entry]) -> list[str]:
+    """List the runs and tables of the other notebooks, and those that the draft adds."""
+    old = {names.stem_of(file) for entry in kept.values() for file in entry["runs"]}
+    old -= {path.stem for path in (record.ROOT / "data").glob("*.json")}  # Runs may be shared.
+    new_runs = [path.stem for path in draft.data() if path.suffix == ".json"]
+    return [*old, *new_runs, *(path.stem for path in draft.tables)]
 
 
-def _runs_of(figure: str) -> list[str]:
-    path = record.ROOT / "figures" / f"{figure}.csv"
-    if not path.exists():
-        return []
-    return tracing.files_of(pd.read_csv(path, dtype=str, keep_default_na=False).data.unique())
+def _missing_runs(draft: Draft) -> list[str]:
+    """List the files that the drafted notebooks rest on, and that no reader would find."""
+    folders = record.ROOT / "data", record.NOTEBOOKS.parent / "data"  # `ms.load` reads the second.
+    found = [*draft.data(), *(path for folder in folders for path in folder.glob("*.csv"))]
+    used = {file for entry in draft.entries.values() for file in entry["runs"]}
+    return sorted(used - {path.name for path in found})
+
+
+def _runs_in(numbers: Path) -> list[str]:
+    return tracing.files_of(pd.read_csv(numbers, dtype=str, keep_default_na=False).data.unique())
 
 
 def _index(edition: Edition, runs_of_figure: dict[str, list[str]]) -> pd.DataFrame:
@@ -170,7 +205,7 @@ def _index(edition: Edition, runs_of_figure: dict[str, list[str]]) -> pd.DataFra
         "ids": {id: text.split(";") for id, text in edition.register.data.items()},
     }
     stored = {f"{name}.csv" for name in ms.stored(record.ROOT / "data").name}
-    files = sorted(stored.union(*users["notebook"].values()))  # A notebook may add a table.
+    files = sorted(stored.union(*users["notebook"].values()))  # With new runs, and with tables.
     index = pd.DataFrame({"file": files})
     for column, files_of_user in users.items():
         index[column] = [
@@ -181,16 +216,18 @@ def _index(edition: Edition, runs_of_figure: dict[str, list[str]]) -> pd.DataFra
 
 
 def _gallery(entries: dict[str, Entry], runs_of_figure: dict[str, list[str]]) -> str:
+    """Write the page of figures. `runs_of_figure` holds just those that have a CSV."""
     sections = [_GALLERY]
     for notebook, entry in entries.items():
         for name, caption in entry["figures"].items():
-            links = [f"[notebook {notebook}](../notebooks/{notebook}.ipynb)"]
+            links = [_link(f"notebook {notebook}", f"../notebooks/{notebook}.ipynb")]
             links += [f"[PNG]({name}.png)", f"[PDF]({name}.pdf)"]
-            if (record.ROOT / "figures" / f"{name}.csv").exists():
+            if name in runs_of_figure:
                 links.append(f"[CSV]({name}.csv)")
-            parts = [f"## {name}", f"![{name}]({name}.png)", _as_text(caption), " · ".join(links)]
-            if runs := runs_of_figure[name]:
-                items = "\n".join(f"- [{file}](../data/{file})" for file in runs)
+            picture = "!" + _link(name, f"{name}.png")
+            parts = [f"## {for_markdown(name)}", picture, caption, " · ".join(links)]
+            if runs := runs_of_figure.get(name):
+                items = "\n".join("- " + _link(file, f"../data/{file}") for file in runs)
                 parts.append(f"<details><summary>Stored runs</summary>\n\n{items}\n\n</details>")
             sections.append("\n\n".join(parts) + "\n")
     return "\n".join(sections)
@@ -198,12 +235,11 @@ def _gallery(entries: dict[str, Entry], runs_of_figure: dict[str, list[str]]) ->
 
 def _contents(entries: dict[str, Entry]) -> str:
     rows = [
-        f"| [{name}]({name}.ipynb) | {_as_text(entry['question'])} |\n"
+        f"| {_link(name, f'{name}.ipynb')} | {for_markdown(entry['question'])} |\n"
         for name, entry in entries.items()
     ]
     return _CONTENTS + "".join(rows)
 
 
-def _as_text(text: str) -> str:
-    """Keep an author's words from being read as HTML, a link or the end of a table's cell."""
-    return html.escape(text, quote=False).replace("|", r"\|").replace("](", r"]\(")
+def _link(text: str, address: str) -> str:
+    return f"[{for_markdown(text)}]({address})"

@@ -5,6 +5,8 @@ import os
 from pathlib import Path
 from typing import Any, TypedDict
 
+from msresearch.store._replace import replace_file
+
 NOTEBOOKS = Path(__file__).resolve().parent.parent
 
 # The folder that holds data/ and figures/. `make from-scratch` names another.
@@ -16,7 +18,7 @@ class Entry(TypedDict):
 
     question: str
     parameters: list[str]  # The statements that set them.
-    figures: dict[str, str]  # The caption of each.
+    figures: dict[str, str]  # The caption of each, as Markdown.
     runs: list[str]  # The stored files that it reads.
 
 
@@ -39,7 +41,7 @@ def has_published_parameters(name: str, variables: dict[str, Any]) -> bool:
     return all(repr(variables.get(key)) == repr(value) for key, value in published.items())
 
 
-def write(path: Path, text: str) -> None:
-    """Write a text file that is the same on every system."""
+def write(path: Path, data: str | bytes) -> None:
+    """Write a file whole or not at all, and the same on every system."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8", newline="\n")
+    replace_file(path, data.encode() if isinstance(data, str) else data)

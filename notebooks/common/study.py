@@ -16,13 +16,12 @@ from IPython.display import Markdown, display
 from matplotlib.figure import Figure
 
 import msresearch as ms
-from common import page, record, tracing
+from common import escaping, names, page, record, tracing
 from common.words import say
 
 Result = TypeVar("Result")
 
 _FEWEST_BOARDS = 10
-_NAME = re.compile(r"\w[\w.\-]*", re.ASCII)  # Of a figure or an id, which become files and links.
 _NOT_PUBLISHED = (
     "*These are not the published parameters. The numbers here follow yours, and conclusions that "
     "were written for the published run are left out.*"
@@ -53,8 +52,11 @@ class Study:
         self._draft = Path(self._entries).parent if self._entries else None
         new_runs = self._draft / "data" if self._draft else record.NOTEBOOKS / "cache"
         self.store = [new_runs, record.ROOT / "data"]
+        self._new_tables = new_runs
+        if self._draft:  # Each notebook has its own, so that a refused table harms no other.
+            self._new_tables = self._draft / "tables" / Path(self._entries).stem
 
-        self._entered: dict[str, Any] = {"runs": [], "figures": {}, "rows": {}}
+        self._entered: dict[str, Any] = {"runs": [], "tables": [], "figures": {}, "rows": {}}
         self._answer_place = self._figure_place = None
 
     # Running
@@ -97,26 +99,26 @@ class Study:
 
         Rows are read from data/NAME.csv. Any other is computed once, and kept as a run would be.
         """
-        _check_name(name, ())
+        self._check_table(name)
         keys, rows = list(keys), {}
-        for path in (folder / f"{name}.csv" for folder in self.store):
+        for path in (folder / f"{name}.csv" for folder in (self._new_tables, record.ROOT / "data")):
             if path.exists():
-                rows |= pd.read_csv(path, index_col="key").to_dict("index")
+                table = pd.read_csv(path, dtype={"key": str}, keep_default_na=False, na_values="")
+                rows |= escaping.from_csv(table).set_index("key").to_dict("index")
 
-        def keep(wanted: Iterable[str]) -> pd.DataFrame:
+        def keep(wanted: Iterable[str]) -> None:
             table = pd.DataFrame.from_dict({key: rows[key] for key in wanted}, orient="index")
-            text = table.to_csv(index_label="key", float_format="%.10g", lineterminator="\n")
-            record.write(self.store[0] / f"{name}.csv", text)
-            return table
+            self._write_table(name, table, index_label="key", float_format="%.10g")
 
-        for key in keys:
-            if key not in rows:
-                rows[key] = row_of(key)
+        labels = [str(key) for key in keys]
+        for key, label in zip(keys, labels, strict=True):
+            if label not in rows:
+                rows[label] = row_of(key)
                 keep(rows)
         if self._draft:
-            keep(keys)
-        self._enter_runs([f"{name}.csv"])
-        return pd.DataFrame.from_dict(rows, orient="index").loc[keys]
+            keep(labels)
+        self._enter_table(name)
+        return pd.DataFrame.from_dict(rows, orient="index").loc[labels].set_axis(keys)
 
     def attempt(
         self, function: Callable[..., Result], *arguments: Any, **options: Any
@@ -187,7 +189,8 @@ class Study:
         main
             Whether to show it at the top of the notebook too.
         """
-        _check_name(name, self._entered["figures"] if self._draft else ())
+        names.check_figure(name)
+        self._check_first_use(name, "figures")
         sources = tracing.sources_of(runs or ())
         numbers = tracing.numbers_of(fig, tracing.files_of(each.file for each in sources))
         if len(numbers) and runs is None and self._entered["runs"] and not any(numbers.data):
@@ -209,7 +212,8 @@ class Study:
             page.save(fig, self._draft / "figures" / name)
             if len(numbers):
                 record.write(self._draft / "figures" / f"{name}.csv", tracing.as_csv(numbers))
-            self._entered["figures"][name] = f"**{headline}.** {note}".strip()
+            bold, plain = map(escaping.for_markdown, (headline, note))
+            self._entered["figures"][name] = f"**{bold}.** {plain}".strip()
             self._enter_runs([*numbers.data, *(each.file for each in sources)])
         display(fig)
         if main and self._figure_place:
@@ -227,7 +231,8 @@ class Study:
 
         The description completes the sentence "... is 0.123".
         """
-        _check_name(id, self._entered["rows"] if self._draft else ())
+        names.check_id(id)
+        self._check_first_use(id, "rows")
         estimate = getattr(estimate, "estimate", estimate)  # A quantile carries its estimate.
         if not isinstance(estimate, ms.Estimate):
             raise TypeError(f"{id} must be an estimate, with its interval, not {estimate!r}")
@@ -243,11 +248,10 @@ class Study:
 
     def publish_table(self, name: str, table: pd.DataFrame) -> None:
         """Write a table that the package reads to data/NAME.csv, when the notebook is published."""
-        _check_name(name, ())
+        self._check_table(name)
         if self._draft:
-            text = table.to_csv(index=False, lineterminator="\n")
-            record.write(self._draft / "data" / f"{name}.csv", text)
-            self._enter_runs([f"{name}.csv"])
+            self._write_table(name, table, index=False)
+            self._enter_table(name)
 
     def list_ids(self) -> None:
         """Show the ids that this notebook registers."""
@@ -261,6 +265,23 @@ class Study:
     def _conclusion(self, finding: str, measured: str) -> str:
         parts = [finding, measured] if self.is_published else [measured]
         return "\n".join(textwrap.dedent(part).strip() for part in parts).strip()
+
+    def _check_first_use(self, name: str, kind: str) -> None:
+        if self._draft and name in self._entered[kind]:
+            raise ValueError(f"this notebook uses the name {name!r} twice")
+
+    def _check_table(self, name: str) -> None:
+        names.check_table(name)
+        if self._entries:
+            names.check_owner(name, Path(self._entries).stem)
+
+    def _write_table(self, name: str, table: pd.DataFrame, **options: Any) -> None:
+        text = escaping.for_csv(table).to_csv(lineterminator="\n", **options)
+        record.write(self._new_tables / f"{name}.csv", text)
+
+    def _enter_table(self, name: str) -> None:
+        self._entered["tables"] = sorted({*self._entered["tables"], name})
+        self._enter_runs([f"{name}.csv"])
 
     def _enter_runs(self, files: Iterable[str]) -> None:
         """Note some stored files. When publishing, hand all that was entered to execute.py."""
@@ -278,10 +299,3 @@ def _name_of_notebook(variables: dict[str, Any]) -> str:
     ]
     stem = next((Path(path).stem for path in told if path), "untitled")
     return re.sub(r"\W", "_", stem, flags=re.ASCII)
-
-
-def _check_name(name: str, taken: Iterable[str]) -> None:
-    if not _NAME.fullmatch(name):
-        raise ValueError(f"{name!r} cannot name a figure or an id: use letters, digits, _ and .")
-    if name in taken:
-        raise ValueError(f"this notebook uses the name {name!r} twice")
