@@ -9,6 +9,7 @@ import difflib
 import io
 import os
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from IPython.display import display
 from matplotlib.figure import Figure
 
 from common import page, record
+from msresearch.store._replace import replace_file
 
 FORMATS = (".svg", ".pdf", ".png")
 NARROWEST, WIDEST = 2, 40  # Inches.
@@ -47,6 +49,7 @@ def figures_of(notebook: str, width: float) -> Iterator[tuple[str, Figure, str]]
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("name", nargs="?", metavar="NAME", help="without it, list the figures")
     parser.add_argument("--width", type=float, default=7, metavar="INCHES", help="default: 7")
@@ -66,7 +69,11 @@ def main() -> None:
 
     for name, fig, caption in figures_of(notebooks[arguments.name], arguments.width):
         if name == arguments.name:
-            fig.savefig(file, dpi=300)
+            fig.savefig(drawing := io.BytesIO(), format=file.suffix[1:], dpi=300)
+            try:
+                replace_file(file.resolve(), drawing.getvalue())
+            except OSError as error:
+                sys.exit(f"cannot write {file}: {error.strerror}")
             print(caption)
             return
     parser.error(f"notebook {notebooks[arguments.name]} no longer draws {arguments.name}")

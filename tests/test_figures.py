@@ -1,6 +1,7 @@
 """The published figures: their files, their CSVs, and how they print in a paper."""
 
 import importlib
+import io
 import itertools
 import json
 import re
@@ -13,6 +14,7 @@ import pandas as pd
 import pytest
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection, QuadMesh
 from matplotlib.container import BarContainer
+from matplotlib.figure import Figure
 from matplotlib.text import Text
 from notebook_tools import ROOT
 from scipy.spatial import KDTree
@@ -132,6 +134,37 @@ def test_a_caption_speaks_of_intervals_just_if_its_figure_has_them():
 def test_a_bad_request_names_its_cause(arguments, words):
     done = run(*arguments)
     assert done.returncode == 2 and words in done.stderr
+
+
+@pytest.fixture
+def draw(monkeypatch):
+    """Run figure.py here, on a notebook that at once gives a figure with some text."""
+    monkeypatch.syspath_prepend(ROOT / "notebooks")
+    command = importlib.import_module("figure")
+
+    def draw_to(file, text):
+        fig = Figure()
+        fig.text(0, 0, text)
+        monkeypatch.setattr(command, "figures_of", lambda *_: [("02_expert_3bv", fig, text)])
+        monkeypatch.setattr(sys, "argv", ["figure.py", "02_expert_3bv", "-o", str(file)])
+        command.main()
+
+    return draw_to
+
+
+def test_a_caption_is_printed_on_a_console_that_lacks_its_letters(draw, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
+    draw(tmp_path / "a.PDF", "10⁹ boards")
+    assert b" boards" in sys.stdout.buffer.getvalue()
+    assert (tmp_path / "a.PDF").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("name", ["a.svg", "a.pdf", "a.png"])
+def test_a_drawing_that_fails_leaves_the_file_that_was_there(draw, tmp_path, name):
+    (tmp_path / name).write_text("old")
+    with pytest.raises(ValueError, match="unknown"):
+        draw(tmp_path / name, r"$\unknown$")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
 
 
 @pytest.mark.record
