@@ -27,8 +27,7 @@ class Register(SphinxDirective):
 
 
 def _section(anchor: str, title: str) -> nodes.section:
-    # Smart quotes would turn -- into a dash, and drop backslashes.
-    return nodes.section("", nodes.title(text=title), ids=[anchor], support_smartquotes=False)
+    return nodes.section("", nodes.title(text=title), ids=[anchor])
 
 
 def _row(id: str, row: pd.Series) -> nodes.section:
