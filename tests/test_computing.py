@@ -153,6 +153,7 @@ def test_a_set_means_its_values(run, rows):
     assert eval(kept.code, {"ms": ms}) == kept
 
 
-def test_a_list_of_two_values_still_means_a_range_but_warns(run, rows):
-    with pytest.warns(UserWarning, match=r"every value from 4 to 9.*\{4, 9\}"):
-        assert run.where(openings=[4, 9]).n == rows.openings.between(4, 9).sum()
+@pytest.mark.parametrize("values", [[4, 9], [4, None], [4], [4, 5, 9]])
+def test_a_list_is_refused_as_it_could_be_a_range_or_its_values(run, values):
+    with pytest.raises(TypeError, match=r"is a list.*\(low, high\).*set"):
+        run.where(openings=values)

@@ -1,7 +1,6 @@
 """The conditions that `Run.where` puts on a metric: a range, or a set of values."""
 
 import math
-import warnings
 from collections.abc import Set
 from typing import Any, NamedTuple
 
@@ -50,20 +49,17 @@ def as_condition(metric: str, given: Any) -> Between | OneOf:
         if not given:
             raise ValueError(f"the set of values for {metric} is empty")
         return OneOf(sorted(as_int(_unbool(x), f"each value of {metric}", None) for x in given))
-    ends = given if isinstance(given, tuple | list) else (given, given)
+    if isinstance(given, list):
+        raise TypeError(
+            f"{metric}={given} is a list, which could mean a range or its values. Write the tuple "
+            "(low, high) for a range, or a set such as {5, 20} for some values"
+        )
+    ends = given if isinstance(given, tuple) else (given, given)
     if len(ends) != 2 or given is None or isinstance(given, str):
         raise TypeError(
             f"{metric} must be one value, (low, high) or a set of values, not {given!r}"
         )
-    low, high = ends
-    condition = Between(*as_bounds(_unbool(low), _unbool(high)))
-    if isinstance(given, list) and None not in given:
-        warnings.warn(
-            f"{metric}={given} means every value from {low} to {high}. Write ({low}, {high}) for "
-            f"that range, or the set {{{low}, {high}}} for the two values",
-            stacklevel=3,
-        )
-    return condition
+    return Between(*as_bounds(*map(_unbool, ends)))
 
 
 def _unbool(value: Any) -> Any:
