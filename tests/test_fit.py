@@ -48,6 +48,7 @@ FITS = {
     ),
     "threshold": (lambda s: ms.fit.threshold(*scaled(s)), 0.4),
     "threshold at a given nu": (lambda s: ms.fit.threshold(*scaled(s), nu=4 / 3), 0.4),
+    "threshold of three sizes": (lambda s: ms.fit.threshold(*(x[:21] for x in scaled(s))), 0.4),
     "nu": (lambda s: ms.fit.threshold(*scaled(s), level=special.ndtr(0.3)).nu, 4 / 3),
 }
 
@@ -87,6 +88,10 @@ def test_the_code_of_a_fit_gives_it_again():
         (lambda: ms.fit.crossing(X, noisy(np.sin(7 * X), 0.01)), "3 times"),
         (lambda: ms.fit.peak(X, noisy(X, 0.01)), "no clear peak"),
         (lambda: ms.fit.peak([1, 2], noisy([1, 2], 0.1)), "at least 3 points"),
+        (lambda: ms.fit.crossing([0, 1], noisy([0, 1], 0.01)), "only one window"),
+        (lambda: ms.fit.peak([0, 1, 3], noisy([0, 1, 0], 0.01)), "only one window"),
+        (lambda: ms.fit.power_law([1, 2], noisy([1, 4], 0.01)), "only one window"),
+        (lambda: ms.fit.logarithm(X + 1, noisy(np.cos(30 * X), 0.01)), "misses the points"),
         (lambda: ms.fit.power_law([1, 2], noisy([-1, -2], 0.1)), "above 0"),
         (
             lambda: ms.fit.threshold(scaled(0)[0], noisy([0.5] * 35, 0.01), scaled(0)[2]),

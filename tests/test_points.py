@@ -89,11 +89,15 @@ def test_two_grids_or_rules_are_not_one_curve(fit, other):
             fit(*arguments)
 
 
-def test_lists_that_mix_grids_are_fitted_with_a_warning():
-    runs = ms.sweep(["16x16/30", "16x16/40", "32x32/200"], 200, seed=1)
-    with pytest.warns(UserWarning, match="mix several grids") as caught:
-        ms.fit.power_law([run.ensemble.level.density for run in runs], runs.means("bbbv"))
-    assert caught[0].filename == __file__
+@pytest.mark.parametrize("fit", [ms.fit.peak, ms.fit.crossing, ms.fit.power_law, ms.fit.logarithm])
+@pytest.mark.parametrize("sides", [(32, 32, 16, 16), (16, 32, 48, 24)])
+@pytest.mark.parametrize("x", [[14, 16, 18, 20], [0.14, 0.16, 0.18, 0.2]])
+def test_lists_that_mix_grids_are_refused(fit, sides, x):
+    levels = [f"{side}x{side}/{p}%" for side, p in zip(sides, [14, 16, 18, 20], strict=True)]
+    means = ms.sweep(levels, 200, seed=1).means("openings")
+    for last in means[-1], ms.Estimate(9, 8, 10):
+        with pytest.raises(ValueError, match="mix several grids"):
+            fit(x, [*means[:-1], last])
 
 
 def test_a_threshold_needs_one_curve_per_size(points):

@@ -22,7 +22,7 @@ from msresearch.results._source import combined
 
 _RESAMPLES = 400
 _LEAST_P_VALUE = 0.05  # A window fits if chance alone would leave such misses this often.
-_POOR_P_VALUE = 0.001  # Below this, the result says that its curve fits poorly.
+_POOR_P_VALUE = 0.001  # Below this, the curve has the wrong form, and the fit is refused.
 _SAMPLE_CALL = re.compile(r"ms\.sample\((?:[^()]|\([^()]*\))*\)")
 
 Window = NDArray[np.intp]  # The numbers of the points that are fitted.
@@ -53,7 +53,8 @@ class Fit(Estimate):
     Attributes
     ----------
     window_shift
-        How far the next wider or the next narrower window moves the value, at most.
+        How far the next wider or the next narrower window moves the value, at most. For a
+        threshold that has only one window, how far the term for `drift` moves it.
     windows
         Each window that was tried, with its value and the p-value of its chi-square.
     nu, level
@@ -79,27 +80,35 @@ def fit(
     windows: Mapping[str, Window],
     call: str,
     names: Mapping[str, str],
-    window_is_chosen: bool = False,
+    rival: Model | None = None,
 ) -> Fit:
     """Fit a model in each window, widest first, and bootstrap it in one of them.
 
     `call` is its code, with {} in place of the points. `names` has the words for each of its
     numbers: first for "value", the result itself, and then for any attribute such as "nu".
+    One window alone cannot show a model's bias. A `rival` model then shows it, or the fit fails.
     """
     table = _fit_windows(points, model, windows, list(names))
     chosen = _choose_window(table.p_value)
     window = windows[table.index[chosen]]
     values = table.iloc[chosen][list(names)]
     shifts = (table.iloc[max(chosen - 1, 0) : chosen + 2][list(names)] - values).abs().max()
+    if table.p_value.iloc[chosen] < _POOR_P_VALUE:
+        raise FitError(
+            f"the curve misses the points by more than chance allows (p < {_POOR_P_VALUE}), so it "
+            f"cannot give {names['value']}. Sample a narrower range, or drop the smallest sizes"
+        )
+    if len(table) == 1:
+        if rival is None:
+            raise FitError(
+                f"only one window of the {len(points.x)} points can be fitted, so nothing shows "
+                f"how far the form of the curve moves {names['value']}. Sample more points"
+            )
+        shifts = (values - rival(window, points.y).numbers).abs()
     ends = pd.DataFrame(_bootstrap(points, model, window, names["value"]), columns=list(names))
 
-    doubts = []
-    if len(table) == 1 and not window_is_chosen:
-        doubts.append("only one window could be fitted")
-    if table.p_value.iloc[chosen] < _POOR_P_VALUE:
-        doubts.append("the curve fits the points poorly")
     code = _without_repeats(points.code and call.format(points.code))
-    about = _source_of([points.estimates[at] for at in window], code, doubts)
+    about = _source_of([points.estimates[at] for at in window], code)
 
     def result(number: str, code: str, **parts: Any) -> Fit:
         value, shift = float(values[number]), float(shifts[number])
@@ -141,11 +150,10 @@ def _choose_window(p_values: pd.Series) -> int:
     return min(widest + 1, narrowest)  # A test misses a small bias, so go one window further.
 
 
-def _source_of(used: list[Estimate], code: str, doubts: list[str]) -> dict[str, Any]:
+def _source_of(used: list[Estimate], code: str) -> dict[str, Any]:
     """Say where a fit to these estimates came from."""
     about = combined(list(used), code)
     about["method"], about["given"] = "fitted", ""
-    about["caveat"] = "; ".join(doubt for doubt in [about["caveat"], *doubts] if doubt)
     about["ensemble"] = family_text(each.ensemble for each in used)
     # Several points may rest on one run. Its boards count once.
     boards = {each._streams(): each.n or 0 for each in sorted(used, key=lambda each: each.n or 0)}

@@ -1,10 +1,8 @@
 """What a fit asks of its points: that they are enough, independent, finite and of one curve."""
 
-import warnings
-from collections import defaultdict
-
 import numpy as np
 
+from msresearch._level import Level
 from msresearch.fit._bootstrap import FitError
 from msresearch.results._family import curve_of, ensembles_in
 from msresearch.results._points import Points
@@ -31,29 +29,31 @@ def check_fittable(points: Points, least: int) -> None:
 
 
 def check_one_curve(points: Points) -> None:
-    """Refuse a table or a sweep that mixes curves. Lists were paired by hand, so they only warn."""
+    """Refuse points that mix curves, since a jump between two of them can look like a peak."""
     curves = _mixed_curves(points)
-    if not curves:
-        return
-    listed = "; ".join(curves[:3] if len(curves) <= 3 else [*curves[:3], "and more"])
-    problem = f"the points mix several grids or ways of dealing ({listed}), but one curve is meant"
-    if points.table is None:
-        warnings.warn(problem, stacklevel=5)
-    else:
-        raise ValueError(f"{problem}: fit one at a time, as with points.query('cols == 16')")
+    if curves:
+        listed = "; ".join(curves[:3] if len(curves) <= 3 else [*curves[:3], "and more"])
+        raise ValueError(
+            f"the points mix several grids or ways of dealing ({listed}), but one curve is meant: "
+            "fit one at a time, as with points.query('cols == 16')"
+        )
 
 
 def _mixed_curves(points: Points) -> list[str]:
     """Name the curves that are mixed. A study of sizes, with one point per grid, mixes none."""
-    levels = defaultdict(set)
-    follows_density = True
+    places, curves, levels = [], [], []
     for x, estimate in zip(points.x, points.estimates, strict=True):
-        ensembles = ensembles_in(estimate.ensemble)
-        if not ensembles:
-            return []
-        level = ensembles[0].level
-        levels[curve_of(estimate.ensemble)].add(level)
-        follows_density &= bool(np.isclose(x, [level.density, level.mines]).any())
-    has_several_densities = any(len(each) > 1 for each in levels.values())
-    is_mixed = len(levels) > 1 and (follows_density or has_several_densities)
-    return list(levels) if is_mixed else []
+        if ensembles := ensembles_in(estimate.ensemble):
+            places.append(x)
+            curves.append(curve_of(estimate.ensemble))
+            levels.append(ensembles[0].level)
+    distinct = list(dict.fromkeys(curves))
+    is_against_density = all(map(_is_density, places, levels))
+    has_one_point_each = len(distinct) == len(curves)
+    is_mixed = len(distinct) > 1 and (is_against_density or not has_one_point_each)
+    return distinct if is_mixed else []
+
+
+def _is_density(x: float, level: Level) -> bool:
+    """Tell whether x gives a level's mines: as their number, a share or a percentage."""
+    return any(abs(x * unit - level.mines) <= 0.5 for unit in (1, level.cells, level.cells / 100))

@@ -40,7 +40,8 @@ def threshold(
 
     All points are fitted at once by Φ(cubic(u) + b / size ** drift), where Φ is the normal
     distribution function and u = (x - threshold) * size ** (1 / ν). Narrower windows drop the
-    smallest sizes.
+    smallest sizes. Three sizes make only one window, so the interval then covers the whole effect
+    of the term b.
 
     Parameters
     ----------
@@ -77,13 +78,10 @@ def threshold(
     if size_range is not None:
         points, size = _within(size_range, points, size)
     _check(points, size)
-    model = _Scaling(
-        points,
-        size,
-        level=None if level is None else as_float(level, "level", 1e-6, 1 - 1e-6),
-        drift=None if drift is None else as_float(drift, "drift", 0.1, 4),
-        nu=None if nu is None else as_float(nu, "nu", 1 / _MOST_POWER, 1 / _LEAST_POWER),
-    )
+    level = None if level is None else as_float(level, "level", 1e-6, 1 - 1e-6)
+    drift = None if drift is None else as_float(drift, "drift", 0.1, 4)
+    nu = None if nu is None else as_float(nu, "nu", 1 / _MOST_POWER, 1 / _LEAST_POWER)
+    model = _Scaling(points, size, level, drift, nu)
 
     distinct = np.unique(size)
     is_chosen = size_range is not None
@@ -91,7 +89,10 @@ def threshold(
     windows = {f"sizes from {each:g}": np.flatnonzero(size >= each) for each in smallest}
     about = f"the threshold of {points.y_name}"
     names = {"value": about, "nu": f"the exponent nu at {about}", "level": f"the share at {about}"}
-    result = fit(points, model, windows, model.call(is_chosen), names, window_is_chosen=is_chosen)
+    # With one window, all that the drift term moves counts as error, unless the user chose it.
+    other_drift = 1.0 if drift is None else None
+    rival = model if is_chosen else _Scaling(points, size, level, other_drift, nu)
+    result = fit(points, model, windows, model.call(is_chosen), names, rival)
 
     held = [name for name in ("nu", "level") if getattr(model, name) is not None]
     changes: dict[str, Any] = dict.fromkeys(held)
