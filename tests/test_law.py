@@ -1,5 +1,6 @@
 """`predict`, against boards and exact counts that its fit never saw."""
 
+import re
 import subprocess
 import sys
 
@@ -34,7 +35,7 @@ def test_the_law_meets_its_stated_accuracy_on_a_billion_boards(level):
     assert law.mean().value == pytest.approx(seen.mean().value, rel=0.001)
     assert law.std().value == pytest.approx(seen.std().value, rel=0.006)
     assert law.std().high - law.std().low < 0.012 * law.std().value
-    for value in seen.counts.index:
+    for value in range(law.quantile(0.001), seen.quantile(1)):
         share = law.probability(high=value)
         assert abs(share.value - seen.probability(high=value).value) < 0.005
         assert share.low <= seen.probability(high=value).value <= share.high
@@ -50,13 +51,14 @@ def test_the_mean_of_openings_holds_at_the_phase_transition():
 def test_the_shares_of_a_huge_sparse_board_allow_for_the_error_of_its_mean():
     law = ms.predict("4000x4000/10%")
     share = law.probability(high=law.median())
-    assert "ms.sample" in share.caveat
     assert share.high > law.probability(high=law.median() + law.mean().error).value
 
 
-def test_the_shares_of_a_few_openings_are_called_rough():
-    assert "ms.sample" in ms.predict("9x9/9", "openings").probability(high=2).caveat
-    assert not ms.predict("9x9/9").probability(high=13).caveat
+def test_the_intervals_of_a_few_openings_are_wide_enough_for_the_exact_shares():
+    law, exact = ms.predict("8x8/8", "openings"), ms.exact.distribution("8x8/8", metric="openings")
+    for value in law.to_frame().index:
+        share = law.probability(high=value)
+        assert share.low <= exact.probability(high=value).value <= share.high and not share.caveat
 
 
 def test_the_ends_of_the_range_of_densities_are_covered():
@@ -102,11 +104,12 @@ def test_the_law_refuses_what_it_does_not_know(ask, cause):
         ask()
 
 
-@pytest.mark.parametrize("bounds", [{"high": 60}, {"low": 280}])
-def test_a_far_tail_says_so_and_its_interval_holds_the_truth(bounds):
-    share = ms.predict("expert").probability(**bounds)
-    assert "ms.tails" in share.caveat and "ms.tails" in str(share)
-    assert share.low <= ms.load("expert")["bbbv"].probability(**bounds).value <= share.high
+@pytest.mark.parametrize("bounds", [{"high": 60}, {"low": 280}, {"low": 100, "high": 115}])
+def test_a_far_tail_is_refused_with_a_bound_that_holds(bounds):
+    with pytest.raises(ValueError, match=r"too far out.*ms\.tails") as caught:
+        ms.predict("expert").probability(**bounds)
+    bound = float(re.search(r"below ([\d.]+);", str(caught.value))[1])
+    assert ms.load("expert", kind="tails").probability(**bounds).high < bound < 0.002
 
 
 def test_a_citation_says_fitted_and_its_code_gives_the_number_again():

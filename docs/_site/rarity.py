@@ -92,7 +92,6 @@ def _law() -> dict[str, Any]:
         "fewOpenings": _predict._FEW_OPENINGS,
         "far": _prediction._FAR,
         "steepest": _prediction._STEEPEST,
-        "rough": _prediction._ROUGH,
         "leastSkewness": _prediction._LEAST_SKEWNESS,
     }
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import bisect
-import dataclasses
 import math
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 from scipy import special
 
@@ -20,8 +20,8 @@ from msresearch.results._source import Source
 _FAR = 0.001  # A tail that holds less than this share of boards is beyond the law.
 _REACH = 8  # Standard deviations from the mean, which is far beyond that.
 _STEEPEST = 0.4  # The most that a cumulative share rises, per standard deviation.
-_ROUGH = 0.02  # Shares with a wider margin than this carry a caveat.
 _LEAST_SKEWNESS = 1e-4  # The curve's formula divides by it.
+_ADVICE = "use ms.sample, or ms.tails"
 
 
 class Fitted(NamedTuple):
@@ -99,18 +99,17 @@ class Prediction(Shares):
         Returns
         -------
         Estimate
-            In a tail of under one board in 1,000, it carries a caveat, and its interval starts at
-            0. It has a caveat too on a level where it may be off by over 0.02. On a small, dense
-            board, the shares of 3BV are refused.
+            The share, with the law's margin as its interval. A range that lies in a tail of under
+            one board in 1,000 is refused. So are the shares of 3BV on a small, dense board.
         """
         least, most = as_bounds(low, high)
         below = least if math.isinf(least) else math.ceil(least) - 1
         share = self._probability(least, most, *self._share_between(below, most))
-        if self._cumulative(most) < _FAR or self._cumulative(below) > 1 - _FAR:
-            return dataclasses.replace(share, caveat=f"too far out for the law: {self._advice()}")
-        if self._share_margin > _ROUGH:
-            return dataclasses.replace(
-                share, caveat="the law is rough on this level: use ms.sample"
+        is_far = self._cumulative(most) < _FAR or self._cumulative(below) > 1 - _FAR
+        if is_far and share.high:  # A range that holds no value has a share of exactly 0.
+            raise ValueError(
+                f"{share.name} is too far out for the law, which knows only that it is below "
+                f"{np.ceil(1e4 * share.high) / 1e4}; {_ADVICE}"
             )
         return share
 
@@ -135,7 +134,7 @@ class Prediction(Shares):
         if not self.has_shares:
             raise ValueError(
                 f"boards of {self.ensemble} are so small and dense, with so few openings, that "
-                f"the law gives only their mean, spread and skewness; {self._advice()}"
+                f"the law gives only their mean, spread and skewness; {_ADVICE}"
             )
         if value < 0 or value == math.inf:
             return float(value > 0)
@@ -170,7 +169,7 @@ class Prediction(Shares):
     def _value_at(self, share: float) -> int:
         if not _FAR <= share <= 1 - _FAR:
             raise ValueError(
-                f"the law gives quantiles from {_FAR} to {1 - _FAR}, not {share}; {self._advice()}"
+                f"the law gives quantiles from {_FAR} to {1 - _FAR}, not {share}; {_ADVICE}"
             )
         values = self._values()
         return values[bisect.bisect_left(values, share, key=self._cumulative)]
@@ -188,6 +187,3 @@ class Prediction(Shares):
         value, margin = number
         name = f"the {words} of {self.name}"
         return self._estimate(call, name, value, value - margin, value + margin)
-
-    def _advice(self) -> str:
-        return "use ms.sample, or ms.tails" if self.name == "bbbv" else "use ms.sample"

@@ -84,14 +84,19 @@ def test_on_a_custom_level_it_answers_and_refuses_as_predict_does(visit):
     assert all("msresearch sample" in x["refusal"] for x in ask(visit, [(x, 5) for x in refused]))
 
     for answer, ((level, bbbv), law) in zip(ask(visit, laws), laws.items(), strict=True):
-        at_most, at_least = law.probability(high=bbbv), law.probability(low=bbbv)
-        share = at_most if answer["side"] == "low" else at_least
-        assert share.value == min(at_most.value, at_least.value), level
-        expected = [100 * at_most.value, 100 * at_most.low, 100 * at_most.high]
-        assert ends(answer["percentile"]) == pytest.approx(expected, abs=1e-4), level
-        assert answer["isBound"] == share.caveat.startswith("too far out")
-        assert answer["isBound"] or answer["isRough"] == ("rough" in share.caveat)
-        expected = [share.high if answer["isBound"] else share.value, share.high, share.low]
+        side = {"high" if answer["side"] == "low" else "low": bbbv}
+        if answer["isBound"]:
+            with pytest.raises(ValueError, match="too far out"):
+                law.probability(**side)
+            rest = law.probability(**({"low": bbbv + 1} if "high" in side else {"high": bbbv - 1}))
+            expected = [1 - rest.low, 1 - rest.low, 0]
+        else:
+            at_most, at_least = law.probability(high=bbbv), law.probability(low=bbbv)
+            share = law.probability(**side)
+            assert share.value == min(at_most.value, at_least.value), level
+            expected = [100 * at_most.value, 100 * at_most.low, 100 * at_most.high]
+            assert ends(answer["percentile"]) == pytest.approx(expected, abs=1e-4), level
+            expected = [share.value, share.high, share.low]
         assert 1 / np.array(ends(answer["oneIn"])) == pytest.approx(expected, abs=1e-6), level
         first, last, height = answer["bars"][-1].values()
         assert height * (last - first + 1) == pytest.approx(

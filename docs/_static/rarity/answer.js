@@ -73,7 +73,7 @@ function lookedUp(standard, bbbv) {
     throw new Refusal(message, "bbbv");
   }
   const bars = standard.shares.map((share, value) => ({ first: value, last: value, share }));
-  return { ...answer, isRough: false, bars: bars.filter((bar) => bar.share >= LEAST_BAR) };
+  return { ...answer, bars: bars.filter((bar) => bar.share >= LEAST_BAR) };
 }
 
 function checkedPrediction(level) {
@@ -103,8 +103,9 @@ function byTheLaw(prediction, bbbv) {
   const side = atMost.value <= atLeast.value ? "low" : "high";
   const share = side === "low" ? atMost : atLeast;
   const isBound = share.value < NUMBERS.law.far;
+  const shown = isBound ? atMost[side === "low" ? "high" : "low"] : atMost.value; // Only the bound.
   return {
-    percentile: { value: 100 * atMost.value, low: 100 * atMost.low, high: 100 * atMost.high },
+    percentile: { value: 100 * shown, low: 100 * atMost.low, high: 100 * atMost.high },
     oneIn: {
       value: 1 / (isBound ? share.high : share.value),
       low: 1 / share.high,
@@ -114,7 +115,6 @@ function byTheLaw(prediction, bbbv) {
     isBound,
     kind: "law",
     basis: `${whole(prediction.boards)} boards of many levels, seed ${prediction.seed}`,
-    isRough: prediction.margin > NUMBERS.law.rough,
     bars: barsOfTheLaw(prediction),
   };
 }

@@ -79,10 +79,9 @@ function update() {
   drawChart(part("chart"), answer);
 }
 
-function basisOf({ level, basis, kind, isBound, isRough }) {
+function basisOf({ level, basis, kind, isBound }) {
   const sentences = [`${kind === "law" ? "fitted to " : ""}${basis}.`];
-  if (isRough) sentences.push("The law is only rough on this level.");
-  if (kind === "law" && (isBound || isRough)) sentences.push(howToSample(level));
+  if (kind === "law" && isBound) sentences.push(howToSample(level));
   return sentences.join(" ");
 }
 

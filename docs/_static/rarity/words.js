@@ -55,9 +55,10 @@ function percentileOf({ percentile, side, isBound, kind }) {
   return `${shown} (95% interval ${from} to ${to})`;
 }
 
-/** Write a percentage to two digits of its margin. */
+/** Write a percentage to two digits of its margin, or to more if it would then read 0 or 100. */
 function percent(value, margin) {
-  const decimals = 1 - Math.floor(Math.log10(margin));
+  const gap = Math.min(value, 100 - value) || margin;
+  const decimals = Math.max(1 - Math.floor(Math.log10(margin)), -Math.floor(Math.log10(gap)));
   if (value > 0 && value < 1e-4) {
     return `${scientific(value, Math.max(decimals + Math.floor(Math.log10(value)) + 1, 1))}%`;
   }
