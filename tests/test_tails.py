@@ -13,8 +13,6 @@ from msresearch.rare import _job, _walk
 from msresearch.store import _files
 from msresearch.store._loading import open_job
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
-
 SMALL = {"level": "6x6/6", "low": 2, "high": 25, "seed": 1, "chains": 4, "steps": 50_000}
 
 
@@ -124,8 +122,7 @@ def test_a_bbbv_that_no_chain_met_is_refused_rather_than_given_as_zero():
 
 @pytest.mark.parametrize("steps", [1, 20_000])
 def test_short_chains_are_reported_as_not_mixed(steps):
-    with pytest.warns(RuntimeWarning, match="not mixed"):
-        rare = tails("expert", low=30, high=350, seed=1, chains=2, steps=steps)
+    rare = tails("expert", low=30, high=350, seed=1, chains=2, steps=steps)
     assert not rare.mixed and "NOT MIXED" in repr(rare)
 
 
@@ -188,10 +185,13 @@ def test_more_chains_continue_from_fewer(tmp_path, monkeypatch):
     assert calls == [4, 5]
 
 
-def test_an_estimate_of_chains_that_have_not_mixed_says_so():
-    with pytest.warns(RuntimeWarning):
-        share = tails(**SMALL | {"steps": 300}).mean()
-    assert all("not mixed" in text for text in (str(share), repr(share), ms.cite(share)))
+def test_chains_that_have_not_mixed_give_boards_and_visits_but_no_estimate(tmp_path):
+    rare = ms.load(tails(**SMALL | {"steps": 300}, store=tmp_path).file)
+    for question in "probability", "mean", "std", "skewness", "kurtosis", "median", "to_frame":
+        with pytest.raises(ValueError, match=r"not mixed.*more steps"):
+            getattr(rare, question)()
+    met = rare.visits.index[1]
+    assert rare.visits.sum() == 4 * 300 and naive.metrics(rare.witness(met))["bbbv"] == met
 
 
 def test_tails_answer_what_a_distribution_does():

@@ -53,15 +53,11 @@ def tails(
     n_jobs, store, progress
         As in `sample`. Chains are saved as they finish, and more chains continue from fewer.
 
-    Warns
-    -----
-    RuntimeWarning
-        If the chains have not mixed.
-
     Returns
     -------
     Tails
-        It answers the same questions as a `Distribution`.
+        It answers the same questions as a `Distribution`. If the chains have not mixed, it
+        refuses them, and gives only its visits and the boards that were met.
 
     Examples
     --------
@@ -75,9 +71,7 @@ def tails(
     steps, chains = as_int(steps, "steps", 1, _MAX_STEPS), as_int(chains, "chains", 2, _MAX_CHAINS)
     metric = as_choice(metric, "metric", ("bbbv", "openings"))
     plan = Plan(level, *_as_range(level, metric, low, high), steps, as_seed(seed), metric)
-    result = run(TailsJob(plan, chains), n_jobs, store, progress)
-    result._warn_unless_mixed()
-    return result
+    return run(TailsJob(plan, chains), n_jobs, store, progress)
 
 
 def _check_level(level: Level) -> None:

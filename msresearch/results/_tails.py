@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -46,7 +45,7 @@ class Tails(Shares):
     crossings
         For each chain, how often it went from one end of the range to the other.
     mixed
-        Whether every chain crossed often enough for the intervals to be trusted.
+        Whether every chain crossed often enough. If not, every estimate is refused.
     file
         The stored CSV, or None.
 
@@ -80,7 +79,6 @@ class Tails(Shares):
             ensemble=str(self.level),
             code=f"ms.tails({str(self.level)!r}, low={self.low}, high={self.high}, {options})",
             file=file.name if file else "",
-            caveat="" if self.mixed else "unreliable: the chains have not mixed",
             unit="correlated steps",
         )
         super().__init__(plan.metric, source)
@@ -90,6 +88,12 @@ class Tails(Shares):
         self._walked, self._bins = values, np.clip(values, self.low, self.high)
         self.reached = int(self._bins[seen][0]), int(self._bins[seen][-1])
         self._masses = visits * 2.0 ** np.minimum(halvings - halvings[seen].max(), 0)
+
+    @property
+    def visits(self) -> pd.Series:
+        """The steps that all chains spent in each bin that was visited."""
+        visits = pd.Series(self._visits.sum(axis=0), name="visits").groupby(self._bins).sum()
+        return visits[visits > 0].rename_axis(self.name)
 
     def probability(self, low: float | None = None, high: float | None = None) -> Estimate:
         """Estimate the share of boards in a range.
@@ -107,9 +111,8 @@ class Tails(Shares):
             The share, with an interval from the spread between chains.
         """
         least, most = as_bounds(low, high)
-        inside = self._select(least, most)
-        self._warn_unless_mixed()
-        return self._probability(least, most, *self._share(inside))
+        self._require_mixed()
+        return self._probability(least, most, *self._share(self._select(least, most)))
 
     def mean(self) -> Estimate:
         """Estimate the mean. The interval covers any values that the end bins may hold.
@@ -143,8 +146,8 @@ class Tails(Shares):
         pandas.DataFrame
             One row per bin: probability, low, high and visits.
         """
-        visits = pd.Series(self._visits.sum(axis=0)).groupby(self._bins).sum()
-        visits = visits[visits > 0].rename_axis(self.name)
+        self._require_mixed()
+        visits = self.visits
         shares = [self._share(self._bins == value) for value in visits.index]
         frame = pd.DataFrame(shares, visits.index, ["probability", "low", "high"])
         return frame.assign(visits=visits)
@@ -174,11 +177,11 @@ class Tails(Shares):
         return self._moment(shape.call, shape.words, statistic)
 
     def _value_at(self, share: float) -> int:
+        self._require_mixed()
         up_to = self._masses.sum(axis=0).cumsum()
         value = int(self._bins[np.searchsorted(up_to, share * up_to[-1])])
         if share == 1 or not self.reached[0] < value < self.reached[1]:
             raise ValueError(f"the quantile {share} is outside the range covered, or in an end bin")
-        self._warn_unless_mixed()
         return value
 
     def _values(self) -> list[int]:
@@ -188,7 +191,7 @@ class Tails(Shares):
         return self._share(self._bins <= max(value, self.reached[0]))[1:]
 
     def _moment(self, call: str, words: str, statistic: Callable[..., Any]) -> Estimate:
-        self._warn_unless_mixed()
+        self._require_mixed()
         found = []
         for lowest in self._walked[0], self._possible[0]:
             for highest in self._walked[-1], self._possible[1]:
@@ -231,14 +234,12 @@ class Tails(Shares):
         low, high = np.exp(-np.logaddexp(0, [margin - log_odds, -margin - log_odds])).tolist()
         return share, min(low, share), max(high, share)
 
-    def _warn_unless_mixed(self) -> None:
+    def _require_mixed(self) -> None:
         if not self.mixed:
-            warnings.warn(
-                f"the chains have not mixed: one crossed the range {min(self.crossings)} times, "
-                f"and each must do so {MIN_CROSSINGS} times. The estimates and their intervals may "
-                "be wrong; use more steps or a narrower range",
-                RuntimeWarning,
-                stacklevel=3,
+            raise ValueError(
+                f"the chains have not mixed, so they give no estimate: one crossed the range "
+                f"{min(self.crossings)} times, and each must do so {MIN_CROSSINGS} times. Use more "
+                "steps, or a narrower range"
             )
 
     def __repr__(self) -> str:
