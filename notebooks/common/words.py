@@ -32,7 +32,7 @@ def percent(share: Any, decimals: int | None = None) -> str:
     """Write a share as a percentage: an estimate with its interval, or a plain number.
 
     By default an estimate gets the digits that its interval earns. With fewer `decimals`, the ends
-    of the interval are rounded outward.
+    of the interval are rounded outward, unless one would then read as none or as all.
     """
     if pd.isna(share):
         return UNKNOWN
@@ -45,6 +45,8 @@ def percent(share: Any, decimals: int | None = None) -> str:
         math.floor(100 * share.low * scale) / scale,
         math.ceil(100 * share.high * scale) / scale,
     )
+    if low == 0 < share.low or (high == 100 and share.high < 1):
+        return percent(share)
     text = f"{share:.{decimals}%} [{low:.{decimals}f}, {high:.{decimals}f}]"
     return f"{text} ({share.caveat})" if share.caveat else text
 
@@ -56,7 +58,8 @@ def one_in(share: ms.Estimate | None) -> str:
     if share.high == 0:
         return "impossible"
     if share.value == 0:
-        return f"fewer than one in {_two_digits(1 / share.high)}"
+        step = 10 ** (math.floor(math.log10(1 / share.high)) - 1)  # A bound is rounded down.
+        return f"fewer than one in {_two_digits(1 / share.high // step * step)}"
     return f"one in {_two_digits(1 / share.value)}"
 
 
