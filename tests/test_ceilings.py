@@ -81,3 +81,30 @@ def test_the_tight_ceiling_is_0_on_a_mine_and_1_without_a_guess():
 def test_the_tight_ceiling_refuses_a_large_board():
     with pytest.raises(ValueError, match="at most 1,024 cells"):
         ms.sample("100x100/2000", 1, metrics="ceiling:tight")
+
+
+def test_the_boards_of_a_file_that_states_another_ensemble_have_no_ceiling(tmp_path):
+    clumped = "6x6/5 placement=Perlin()"
+    ms.write_boards(ms.generate(clumped, 3, seed=1), tmp_path / "boards.txt", ensemble=clumped)
+    with pytest.raises(ValueError, match="only on uniform boards"):
+        ms.measure(ms.read_boards(tmp_path / "boards.txt"), "ceiling")
+
+
+def test_boards_chosen_by_a_condition_have_no_ceiling():
+    run = ms.sample("4x4/3", 50, seed=1, metrics=["ceiling", "bbbv"])
+    easy = run.derive(lost=lambda t: 10**6 - t.ceiling, twice=lambda t: 2 * t.bbbv).where(bbbv=5)
+    for name in "ceiling", "lost":
+        with pytest.raises(ValueError, match="only over all uniform boards"):
+            easy[name]
+    expected = (ms.bbbv(ms.generate("4x4/3", 50, seed=1)) == 5).sum()
+    assert easy["twice"].counts.to_dict() == {10: expected}
+
+
+def test_a_stored_ceiling_of_other_boards_opens_but_is_not_served(tmp_path, monkeypatch):
+    request = {"seed": 1, "metrics": "ceiling", "store": tmp_path}
+    with monkeypatch.context() as patch:
+        patch.setattr(ms.Metric, "_check_meaning_on", lambda self, ensemble: None)
+        run = ms.sample("4x4/3 placement=Perlin()", 5, **request)
+    assert ms.load(run.file) == run
+    with pytest.raises(ValueError, match="only on uniform boards"):
+        ms.sample(run.ensemble, 5, **request)

@@ -42,16 +42,20 @@ def test_a_board_has_one_score_in_any_batch():
     assert (scores[boards[:, 0, 0]] == 0).all() and scores.max() > 0
 
 
-@pytest.mark.parametrize("metric", ["chance:best", "ceiling:tight"])
+@pytest.mark.parametrize("metric", ["chance:best", "ceiling", "ceiling:tight", {"c": "ceiling"}])
 @pytest.mark.parametrize(
     "rules",
     [
         {"first_click": "windows"},
         {"first_click": "opening", "no_guess": "reject"},
         {"placement": ms.Perlin()},
+        {"placement": ms.Symmetric()},
+        {"placement": ms.Independent(2)},
         {"bbbv_range": (5, 9)},
     ],
 )
 def test_boards_that_are_not_uniform_are_refused(metric, rules):
     with pytest.raises(ValueError, match="only on uniform boards"):
         ms.sample(ms.Ensemble("beginner", **rules), 10, metrics=metric)
+    with pytest.raises(ValueError, match="only on uniform boards"):
+        ms.sweep(["5x5/3", ms.Ensemble("beginner", **rules)], 10, metrics=metric)

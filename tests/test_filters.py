@@ -1,4 +1,5 @@
 import dataclasses
+import re
 
 import naive
 import numpy as np
@@ -6,7 +7,9 @@ import pytest
 from scipy import stats
 
 import msresearch as ms
+from msresearch.generation import _filters
 from msresearch.solver.deducing import _solvable
+from msresearch.store._verification import verify
 
 OPENING = {"first_click": "opening", "start": (3, 3)}
 
@@ -89,9 +92,49 @@ def test_an_open_end_of_a_range_stays_open():
     assert ms.Ensemble("easy", bbbv_range=(None, None)) == ms.Ensemble("easy")
 
 
-def test_repair_warns_that_it_may_move_mines_into_a_patch():
-    rules = {"placement": ms.Independent(patch=4), "first_click": "opening", "start": (8, 8)}
-    with pytest.warns(UserWarning, match="may move mines into the patch"):
-        repaired = ms.Ensemble("16x16/25%", **rules, no_guess="repair")
-    boards = ms.generate(repaired, 200, seed=1)
-    assert boards[:, 4:13, 4:13].any() and not boards[:, 7:10, 7:10].any()
+@pytest.mark.parametrize(("rule", "patch"), [("opening", 2), ("low", 5), ("safe", 1)])
+def test_repair_is_refused_where_it_could_move_a_mine_into_a_patch(rule, patch):
+    text = f"16x16/50 first_click={rule} placement=Independent(patch={patch}) no_guess=repair"
+    for deal in ms.generate, ms.sample, lambda text, n: ms.sweep([text], n):
+        with pytest.raises(ValueError, match=r"into the patch.*'reject'"):
+            deal(text, 10)
+
+
+def test_repair_keeps_a_patch_that_the_first_click_covers():
+    repaired = ms.Ensemble("16x16/25%", placement=ms.Independent(1), no_guess="repair", **OPENING)
+    assert not ms.generate(repaired, 100, seed=1)[:, 2:5, 2:5].any()
+
+
+def test_a_stored_run_of_a_refused_ensemble_opens_but_is_not_served(tmp_path, monkeypatch):
+    refused = ms.Ensemble("easy", placement=ms.Independent(2), no_guess="repair", **OPENING)
+    with monkeypatch.context() as patch:
+        patch.setattr(ms.Ensemble, "_check_dealable", lambda self: None)
+        run = ms.sample(refused, 20, seed=1, store=tmp_path)
+    assert ms.load(run.file) == run and all(holds for holds, _ in verify(tmp_path, n_jobs=1))
+    with pytest.raises(ValueError, match="into the patch"):
+        ms.sample(refused, 20, seed=1, store=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("level", "low", "high", "words"),
+    [
+        ("expert", 0, 80, r"one in \d\d\d?,000,000 uniform"),
+        ("16x30/99", 300, 320, "one in"),
+        ("expert", 30, 35, "does occur"),
+    ],
+)
+def test_a_range_too_rare_to_deal_names_a_board_in_it(monkeypatch, level, low, high, words):
+    monkeypatch.setattr(_filters, "_DEALT_CELLS", 10**6)
+    ensemble = ms.Ensemble(level, bbbv_range=(low, high))
+    with pytest.raises(ValueError, match=words) as caught:
+        ms.generate(ensemble, seed=1)
+    board = eval(re.search(r"ms\.tails found one: (\S+)\. ", str(caught.value))[1])
+    assert low <= naive.metrics(board)["bbbv"] <= high and board.shape == ensemble.level.shape
+
+
+def test_a_range_is_called_impossible_only_if_every_layout_was_counted(monkeypatch):
+    """An opening saves at least three clicks, so no 3BV is just below the number of safe cells."""
+    monkeypatch.setattr(_filters, "_DEALT_CELLS", 10**6)
+    for level, words in ("9x9/10", "No 9x9/10 board has"), ("10x8/9", "ms.tails can search"):
+        with pytest.raises(ValueError, match=words):
+            ms.generate(ms.Ensemble(level, bbbv_range=(69, 70)), seed=1)

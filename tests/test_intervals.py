@@ -1,12 +1,14 @@
 """Each interval's coverage, by simulation against all the layouts of a small level."""
 
 import math
+import re
 from collections import Counter
 
 import naive
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import msresearch as ms
 
@@ -82,3 +84,66 @@ def test_an_interval_holds_its_value_and_never_claims_certainty_from_a_sample():
     bins = ms.sample("expert", 2, seed=2, metrics="opening_sizes")["opening_sizes"].to_frame()
     assert ((bins.low < bins.high) & bins["mean"].between(bins.low, bins.high)).all()
     assert ms.Tally("progress", (0,), (0,), 5, undecided=5).mean(0).high == math.inf
+
+
+def samples_of_cascade(n):
+    """Draw from a million Expert boards, whose first click opens a very skewed number of cells."""
+    counts = ms.load("expert", metrics="cascade")["cascade"].counts
+    samples = np.random.default_rng(1).choice(counts.index, (2000, n), p=counts / counts.sum())
+    return samples, np.repeat(counts.index.to_numpy(), counts)
+
+
+@pytest.mark.parametrize("n", [10, 30, 100])
+def test_the_mean_of_a_few_skewed_values_covers_and_stays_above_zero(n):
+    samples, population = samples_of_cascade(n)
+    means = [ms.Distribution("x", Counter(each.tolist())).mean() for each in samples]
+    bins = [ms.Tally("x", (int(x.sum()),), (int(x @ x),), n).mean(0) for x in samples]
+    assert 0.935 <= coverage(means, population.mean()) <= 0.97
+    assert coverage(bins, population.mean()) >= 0.935
+    assert min(each.low for each in means + bins) >= 0
+
+
+def test_the_mean_of_a_function_and_a_ratio_allow_for_skewness_too():
+    cascade, bbbv = (ms.load("expert", metrics=x)[x].mean().value for x in ("cascade", "bbbv"))
+    request = {"metrics": ["cascade", "bbbv"], "n_jobs": 1}
+    runs = [ms.sample("expert", 20, seed=seed, **request) for seed in range(TRIALS)]
+    assert coverage((run.mean(lambda t: -t.cascade / 2) for run in runs), -cascade / 2) >= LEAST
+    assert coverage((run.ratio("cascade", "bbbv") for run in runs), cascade / bbbv) >= LEAST
+
+
+def test_the_deviation_of_a_hundred_skewed_values_covers():
+    samples, population = samples_of_cascade(100)
+    found = (ms.Distribution("x", Counter(each.tolist())).std() for each in samples)
+    assert coverage(found, population.std()) >= LEAST
+
+
+def test_a_difference_of_metrics_may_be_below_zero_though_none_was_seen():
+    run = ms.sample("expert", 4, seed=1, metrics="cascade").derive(x=lambda t: t.cascade)
+    assert run["x"].mean().low < 0 == run["cascade"].mean().low
+
+
+def test_the_mean_of_a_thousand_boards_has_students_interval():
+    values = ms.measure(ms.generate("expert", 1000, seed=1), "cascade").cascade
+    found = ms.sample("expert", 1000, seed=1, metrics="cascade")["cascade"].mean()
+    expected = stats.ttest_1samp(values, 0).confidence_interval()
+    assert (found.low, found.high) == pytest.approx(expected)
+
+
+def test_undecided_boards_could_add_anything_to_a_tally():
+    """Half of the boards added 3 or 5 each. The true mean is 2 if the others add nothing."""
+    found = ms.Tally("progress", (4000,), (17_000,), 2000, undecided=1000).mean(0)
+    assert found.value == 4 and found.low < 2 and found.high == math.inf
+
+
+@pytest.mark.parametrize("n", [10, 1000, 10**6, 10**9])
+@pytest.mark.parametrize("hits", [1, 2, 3])
+def test_the_printed_ends_of_a_rare_share_are_near_the_true_ones(hits, n):
+    boards = ms.Distribution("x", {0: n - hits, 1: hits})
+    expected = stats.beta.ppf([0.025, 0.975], [hits, hits + 1], [n - hits + 1, n - hits])
+    for text, pattern in (
+        (str(boards.mean()), r"\[(.*), (.*)\]"),
+        (ms.cite(boards.mean()), r"interval (\S+) to (\S+);"),
+    ):
+        ends = [float(each) for each in re.search(pattern, text).groups()]
+        assert ends == pytest.approx(expected, rel=0.1)
+    assert float(str(boards.probability(high=0)).split()[-1].rstrip("]")) < 1

@@ -37,6 +37,7 @@ ON_DEMAND = {
     "metrics/_metric.py": {"solver._metrics"},
     "generation/_ensemble.py": {"solver._names"},
     "generation/_filters.py": {
+        "reports._rarity",
         "solver._names",
         "solver.deducing._repair",
         "solver.deducing._solvable",

@@ -1,5 +1,6 @@
 """A user's metric: what it is given, and how a store knows it."""
 
+import functools
 import os
 import sys
 
@@ -133,3 +134,39 @@ def test_a_name_cannot_overwrite_a_bin_of_a_tally():
     metrics = {"a": lambda boards: boards[:, 0], "a[0]": lambda boards: boards[:, 0, 1]}
     with pytest.raises(ValueError, match=r"a\[0\]"):
         ms.measure([[0, 1]], metrics)
+
+
+def on_a_mine(boards, start=(0, 0)):
+    return boards[:, *start]
+
+
+@pytest.mark.parametrize(
+    "metrics", [{"m": on_a_mine}, [{"m": on_a_mine}], ms.Metric(on_a_mine, name="m")]
+)
+def test_a_function_gets_the_real_start_in_place_of_its_default(metrics):
+    safe = "5x5/20 first_click=safe start=(2,3)"
+    for run in ms.sample(safe, 50, seed=1, metrics=metrics), *ms.sweep([safe], 50, metrics=metrics):
+        assert run["m"].mean().value == 0
+    assert ms.measure([[1, 0]], metrics, start=(0, 1)).m.item() == 0
+
+
+def test_a_start_that_a_partial_fixes_is_kept():
+    metrics = {"m": functools.partial(on_a_mine, start=(0, 0))}
+    assert ms.measure([[1, 0]], metrics, start=(0, 1)).m.item() == 1
+
+
+def test_a_run_that_was_counted_from_the_default_start_is_not_served(tmp_path, monkeypatch):
+    """The two starts differ on so few boards that measuring the first ones again finds nothing."""
+
+    def walled(boards, start=(0, 0)):
+        return ms.clues(boards)[:, *start] == 4
+
+    request = {"seed": 3, "metrics": {"m": walled}, "store": tmp_path}
+    with monkeypatch.context() as patch:
+        patch.setattr(ms.Metric, "_start", None)
+        wrong = ms.sample("beginner start=(4,4)", 500, **request)
+    expected = walled(ms.generate(wrong.ensemble, 500, seed=3), (4, 4))
+    assert expected.any() and not expected[:64].any() and ms.load(wrong.file) == wrong
+    with pytest.raises(ValueError, match="other code"):
+        ms.load(wrong.ensemble, metrics={"m": walled}, store=tmp_path)
+    assert ms.sample(wrong.ensemble, 500, **request)["m"].mean().value == expected.mean()

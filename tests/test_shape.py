@@ -20,7 +20,7 @@ def test_a_shape_is_that_of_the_boards(name):
 
 
 @pytest.mark.parametrize("name", SHAPES)
-@pytest.mark.parametrize(("n", "least"), [(300, 0.9), (1000, 0.93), (100_000, 0.93)])
+@pytest.mark.parametrize(("n", "least"), [(1000, 0.93), (100_000, 0.93)])
 def test_the_interval_of_a_shape_covers_the_exact_one(name, n, least):
     exact = ms.load("beginner", kind="exact")
     truth, shares = getattr(exact, name)(), exact.to_frame().probability
@@ -31,7 +31,14 @@ def test_the_interval_of_a_shape_covers_the_exact_one(name, n, least):
     ]
     assert least <= np.mean([each.low <= truth.value <= each.high for each in found]) <= 0.985
     assert truth.method == "exact" and truth.low == truth.high
-    assert bool(found[0].caveat) == (n < 1000)
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_a_shape_needs_a_thousand_boards_unless_it_is_exact(name):
+    with pytest.raises(ValueError, match=r"too few.*at least 1,000"):
+        getattr(ms.sample("beginner", 999, seed=1)["bbbv"], name)()
+    exact = ms.Distribution("x", {1: 2, 2: 1, 7: 1}, exact=True)
+    assert getattr(exact, name)().value == pytest.approx(SHAPES[name]([1, 1, 2, 7]))
 
 
 @pytest.mark.parametrize("name", SHAPES)
@@ -46,11 +53,11 @@ def test_a_billion_boards_and_the_far_tails_have_the_exact_shape(name):
 def test_a_shape_needs_values_that_vary_and_are_known():
     with pytest.raises(ValueError, match="does not vary"):
         ms.Distribution("x", {3: 10}).skewness()
-    assert ms.Distribution("x", {3: 10, 4: 20, 9: 5}, undecided=1).kurtosis().high == np.inf
+    assert ms.Distribution("x", {3: 1000, 4: 20, 9: 5}, undecided=1).kurtosis().high == np.inf
 
 
 def test_huge_values_keep_their_shape():
-    counts = {0: 500, 1: 300, 5: 20}
+    counts = {0: 700, 1: 300, 5: 20}
     moved = ms.Distribution("x", {value + 2**60: k for value, k in counts.items()})
     assert moved.skewness().value == pytest.approx(ms.Distribution("x", counts).skewness().value)
 

@@ -56,6 +56,7 @@ def generate(
 
 def deal(ensemble: Ensemble, seed: int, first: int, stop: int) -> tuple[Packed, Integers]:
     """Deal a range of indices. Return the boards, and the attempts that each took."""
+    ensemble._check_dealable()
     indices = np.arange(first, stop)
     if ensemble._is_filtered:
         from msresearch.generation._filters import deal_filtered

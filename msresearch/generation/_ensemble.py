@@ -6,7 +6,6 @@ import ast
 import dataclasses
 import math
 import re
-import warnings
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -49,7 +48,7 @@ class Ensemble:
     no_guess
         Keep to boards that can be solved from `start` without a guess: "reject" deals again until
         one can, and so is uniform among them; "repair" moves mines, and reaches higher densities.
-        A moved mine keeps to the first-click rule, but not to the placement's patch or spacing.
+        A moved mine keeps to the first-click rule, but not to the placement's spacing.
     logic
         The solver's strength for `no_guess`: "single", "pair", "frontier" or "full".
     bbbv_range
@@ -105,8 +104,26 @@ class Ensemble:
             )
         if no_guess == "repair" and isinstance(placement, Symmetric):
             raise ValueError("no_guess='repair' moves mines, which breaks symmetry; use 'reject'")
-        if no_guess == "repair" and isinstance(placement, Independent):
-            _warn_if_repair_enters(placement.patch, self.first_click)
+
+    @property
+    def _repair_enters_patch(self) -> bool:
+        """Repair keeps mines off only those cells that the first-click rule governs."""
+        patch = self.placement.patch if isinstance(self.placement, Independent) else 0
+        respected = 1 if self.first_click in ("low", "opening") else 0
+        return self.no_guess == "repair" and patch > respected
+
+    def _check_dealable(self) -> None:
+        """Refuse rules that conflict. Their text can still be read, as a stored run may have it."""
+        if self._repair_enters_patch:
+            raise ValueError(
+                f"no_guess='repair' would move mines into the patch of {self.placement}; "
+                "use no_guess='reject', which keeps it free of mines"
+            )
+
+    @property
+    def _is_uniform(self) -> bool:
+        """Whether all the layouts that fit a player's view are equally likely."""
+        return self._rules().keys() <= {"first_click", "start"} and self.first_click != "windows"
 
     @property
     def _is_filtered(self) -> bool:
@@ -151,17 +168,6 @@ def _as_logic(logic: str) -> str:
     from msresearch.solver._names import LOGICS
 
     return as_choice(logic, "logic", LOGICS)
-
-
-def _warn_if_repair_enters(patch: int, first_click: str) -> None:
-    """Repair keeps to the first-click rule alone, and its boards may not change."""
-    respected = 1 if first_click in ("low", "opening") else 0
-    if patch > respected:
-        warnings.warn(
-            f"no_guess='repair' may move mines into the patch of Independent(patch={patch}); "
-            "no_guess='reject' keeps it free of mines",
-            stacklevel=3,
-        )
 
 
 def _as_range(bounds: Any, level: Level, placement: Placement) -> Range | None:

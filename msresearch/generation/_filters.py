@@ -1,7 +1,7 @@
 """Filters: a board is the first of its attempts that passes them all.
 
 Limits count attempts, never seconds, so whether a board can be dealt is the same everywhere.
-Only `no_guess` needs the solver, which is imported then.
+Only `no_guess` needs the solver, and only an error the stored results. Each is imported then.
 """
 
 import numpy as np
@@ -11,7 +11,7 @@ from msresearch._kernels.packed import Packed, pack, pick
 from msresearch._kernels.seeds import stream_key
 from msresearch.generation._ensemble import Ensemble
 from msresearch.generation._first_click import MOST_SHOWN, neighbours
-from msresearch.generation._placements import Symmetric
+from msresearch.generation._placements import Symmetric, Uniform
 from msresearch.generation._placing import place
 from msresearch.metrics._census import census
 
@@ -154,7 +154,12 @@ def _give_up(ensemble: Ensemble, seed: int, index: int, tried: int, undecided: b
     if ensemble._filters_start:
         wanted.append(f"showed at most {MOST_SHOWN[ensemble.first_click]} at a safe start")
         advice.append("first_click='opening'" if ensemble.placement._meets else "another start")
+    rarity = "Such boards are too rare to deal, if there are any"
+    if ensemble.bbbv_range and not ensemble.no_guess and ensemble.placement == Uniform():
+        from msresearch.reports._rarity import range_in_words
+
+        rarity = range_in_words(ensemble.level, *_bounds(ensemble))
     return ValueError(
         f"gave up on {board}: none of {tried:,} attempts {' and '.join(wanted)}. "
-        f"Such boards are too rare, or do not exist; try {' or '.join(advice)}"
+        f"{rarity}. Otherwise try {' or '.join(advice)}"
     )

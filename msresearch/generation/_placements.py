@@ -95,7 +95,7 @@ class Independent(Placement):
     ----------
     patch
         Cells within this many rows and columns of the start get no mine either, for a wide start.
-        `no_guess="repair"` may move mines there afterwards, and warns of that.
+        `no_guess="repair"` is refused if it could move a mine there.
 
     Examples
     --------

@@ -48,6 +48,9 @@ def measure(
 
     stack, wanted = stacked(as_boards(boards)), as_metrics(metrics)
     start = as_cell(start, stack.shape)
+    if ensemble := getattr(boards, "ensemble", None):  # As a file of boards may state it.
+        for metric in wanted:
+            metric._check_meaning_on(ensemble)
     if len(stack) == 0:
         return pd.DataFrame({metric.name: np.empty(0, np.int64) for metric in wanted})
 

@@ -65,7 +65,6 @@ class Metric:
     _: KW_ONLY
     name: str = ""
     strategy: Callable[[Any, int, Any], Any] | None = None
-    _starts_if_optional: bool = field(default=True, repr=False)
     _recorded: str = field(default="", repr=False)  # For a stored metric, what its record says.
 
     def __post_init__(self) -> None:
@@ -94,7 +93,7 @@ class Metric:
 
     def _call_own_function(self, batch: Batch) -> Integers:
         assert callable(self.function)
-        start = {"start": batch.start} if self._takes_start else {}
+        start = {"start": batch.start} if self._start else {}
         returned = self.function(batch.copy_of_boards(), **start)
         return as_integers(returned, self.name, batch.packed.n, "board", ndim=2)
 
@@ -109,20 +108,19 @@ class Metric:
         known_by = fingerprint(self.name, own_code) if self.version is None else f"v{self.version}"
         if self.strategy:
             return f"{OWN_CODE}{known_by}/{self.function}"
+        if self.version is None and self._start and self._start.default is not self._start.empty:
+            known_by += "+start"  # A stored run without this mark may have had the default start.
         return f"{OWN_CODE}{known_by}"
 
     @functools.cached_property
-    def _takes_start(self) -> bool:
+    def _start(self) -> inspect.Parameter | None:
+        """The function's parameter for the first click, unless a partial has already filled it."""
+        if isinstance(self.function, functools.partial) and "start" in self.function.keywords:
+            return None
         try:
-            start = inspect.signature(self.function).parameters["start"]  # type: ignore[arg-type]
-        except (KeyError, ValueError, TypeError):
-            return False
-        if start.default is start.empty:
-            return True
-        is_bound = (
-            isinstance(self.function, functools.partial) and "start" in self.function.keywords
-        )
-        return self._starts_if_optional and not is_bound
+            return inspect.signature(self.function).parameters.get("start")  # type: ignore[arg-type]
+        except (ValueError, TypeError):
+            return None
 
     @property
     def _built_in(self) -> BuiltIn | None:
@@ -138,6 +136,14 @@ class Metric:
     def _may_be_undecided(self) -> bool:
         return self._built_in is not None and self._built_in.may_be_undecided
 
+    def _check_meaning_on(self, ensemble: Any) -> None:
+        """Refuse a metric of uniform boards, for an ensemble that deals others."""
+        if self._built_in and self._built_in.is_uniform and not ensemble._is_uniform:
+            raise ValueError(
+                f"the metric {self.name!r} has a meaning only on uniform boards, which "
+                f"{str(ensemble)!r} does not deal; the metric 'won' works on any boards"
+            )
+
     def _code(self) -> str:
         """Write the entry of `metrics` that asks for this metric."""
         if self.function is _not_stored:
@@ -147,10 +153,7 @@ class Metric:
             return strategy and f"ms.Metric({self.function!r}, strategy={strategy})"
         if isinstance(self.function, str):
             return repr(self.function)
-        name = function_code(self.function, f"the metric {self.name!r}")
-        if self._starts_if_optional and self._takes_start:
-            return name and f"ms.Metric({name})"
-        return name
+        return function_code(self.function, f"the metric {self.name!r}")
 
 
 def _as_built_in(name: Any) -> BuiltIn:
@@ -187,10 +190,7 @@ def as_metrics(metrics: MetricsLike) -> tuple[Metric, ...]:
     found: dict[str, Metric] = {}
     for item in items:
         for name, given in _by_name(item).items():
-            if isinstance(given, Metric):
-                metric = given
-            else:  # A bare function keeps its own default for `start`.
-                metric = Metric(given, _starts_if_optional=False)
+            metric = given if isinstance(given, Metric) else Metric(given)
             taken = list(found)
             if isinstance(metric.function, str) and name != metric.function:
                 taken += all_built_in()  # One built-in metric may not pose as another.

@@ -1,10 +1,14 @@
 """Where a 3BV stands among the uniform boards of its level."""
 
+import contextlib
 import functools
 import math
 from typing import Any
 
+import pandas as pd
+
 from msresearch._level import Level
+from msresearch.metrics._counts import bbbv as bbbv_of
 from msresearch.results._estimate import Estimate
 from msresearch.results._shares import Shares
 from msresearch.results._tails import Tails
@@ -59,23 +63,48 @@ def reference_for(level: Level, bbbv: int) -> Shares:
     return next((run for run in tails if run.low <= bbbv <= run.high), tails[0])
 
 
+def range_in_words(level: Level, low: int, high: int) -> str:
+    """Say what stored results know of the boards with a 3BV in a range, and how to get one."""
+    lying, boards = _lying(level), f"uniform {level} boards with no other rule"
+    runs = _stored_runs(lying)
+    if "exact" in set(runs.kind) and not _references(lying)[0].probability(low, high).value:
+        return f"No {level} board has such a 3BV: every layout has been counted"
+    for name in runs.name[runs.kind == "tails"]:
+        tails = load(name, kind="tails")
+        met = [at for at in tails.visits.index if low <= bbbv_of(tails.witness(at)) <= high]
+        if not met:
+            continue
+        call = f"ms.load({name!r}).witness({met[-1] if low <= tails.low else met[0]})"
+        call += "" if lying == level else ".T"
+        with contextlib.suppress(ValueError):  # The range may split an end bin.
+            one_in = float(f"{1 / tails.probability(low, high).value:.2g}")
+            return f"That 3BV occurs on one in {one_in:,.15g} {boards}; ms.tails found one: {call}"
+        return f"That 3BV does occur on {boards}; ms.tails found one: {call}"
+    return f"That 3BV is too rare to deal, if it occurs. ms.tails can search the {boards} for it"
+
+
 def _lying(level: Level) -> Level:
     """Lay a level on its long side, as the stored ones are. That changes no board's 3BV."""
     rows, cols = sorted(level.shape)
     return Level(rows=rows, cols=cols, mines=level.mines)
 
 
+def _stored_runs(level: Level) -> pd.DataFrame:
+    """List the shipped results on a level's 3BV, the largest first."""
+    runs = stored()
+    runs = runs[(runs.ensemble == str(level)) & runs.metrics.map(lambda held: "bbbv" in held)]
+    return runs.sort_values("n", ascending=False, kind="stable")
+
+
 @functools.lru_cache(maxsize=64)
 def _references(level: Level) -> tuple[Shares, list[Tails]]:
     """Find the best that is known of a level's uniform boards, sampling them if need be."""
     n = min(max(_BRIEF_CELLS // level.cells, _BRIEF_BOARDS[0]), _BRIEF_BOARDS[-1])
-    runs = stored()
-    runs = runs[(runs.ensemble == str(level)) & runs.metrics.map(lambda held: "bbbv" in held)]
+    runs = _stored_runs(level)
     kinds = set(runs.kind[(runs.kind != "sample") | (runs.n > n)])
     if "exact" in kinds:
         return load(level, metrics="bbbv", kind="exact"), []
     if "sample" in kinds:
-        names = runs[runs.kind == "tails"].sort_values("n", ascending=False).name
-        tails = [load(name, kind="tails") for name in names]
+        tails = [load(name, kind="tails") for name in runs.name[runs.kind == "tails"]]
         return load(level, metrics="bbbv")["bbbv"], tails
     return sample(level, n, seed=_BRIEF_SEED, metrics="bbbv", progress=False)["bbbv"], []

@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ import pandas as pd
 from msresearch._checks import as_bounds, as_int
 from msresearch.results._estimate import Estimate
 from msresearch.results._intervals import (
+    MANY_FOR_A_MEAN,
     UNBOUNDED,
     Interval,
     mean_interval,
@@ -22,6 +23,7 @@ from msresearch.results._intervals import (
     share_at_next_value,
     student,
     variance_interval,
+    weighted_mean,
 )
 from msresearch.results._shape import FEW_FOR_A_SHAPE, Shape, shape_of
 from msresearch.results._shares import Shares
@@ -36,6 +38,8 @@ class Column(NamedTuple):
     code: str = ""  # How a call of `sample` asks for it.
     is_share: bool | None = None  # Whether it is always 0 or 1; None to judge by the values seen.
     most: int | None = None  # If its boards may be undecided: they then lie from 0 to this.
+    is_signed: bool = False  # Whether it may be below 0, even if no such value was seen.
+    is_uniform: bool = False  # Whether it has a meaning only as a mean over uniform boards.
 
 
 class Distribution(Shares):
@@ -100,6 +104,7 @@ class Distribution(Shares):
         looks_like_share = bool(self._counts) and self._counts.keys() <= {0, 1}
         self._is_share = looks_like_share if _column.is_share is None else _column.is_share
         self._most = 1 if self._is_share else _column.most
+        self._is_signed = _column.is_signed or min(self._counts, default=0) < 0
 
     @property
     def counts(self) -> pd.Series:
@@ -127,15 +132,15 @@ class Distribution(Shares):
         Estimate
             The mean, with its 95% interval.
         """
-        total, squares, unknown = self._sum(1), self._sum(2), self.undecided
+        total, unknown = self._sum(1), self.undecided
         if self._is_share:
             low, high = self._share_interval(total)
         elif unknown and self._most is None:
             low, high = UNBOUNDED
         else:
-            most = self._most or 0
-            low = mean_interval(total, squares, self.n)[0]
-            high = mean_interval(total + unknown * most, squares + unknown * most**2, self.n)[1]
+            low, high = self._mean_interval(0)[0], self._mean_interval(self._most or 0)[1]
+            if self.n < MANY_FOR_A_MEAN and not self._is_signed:
+                low = max(low, 0.0)
         name = f"the mean of {self.name}"
         return self._estimate("mean()", name, self._per_board(total), low, high)
 
@@ -177,6 +182,11 @@ class Distribution(Shares):
         hits = sum(count for value, count in self._counts.items() if least <= value <= most)
         return self._probability(least, most, self._per_board(hits), *self._share_interval(hits))
 
+    def _mean_interval(self, stand_in: int) -> Interval:
+        """Bound the mean, as if every undecided board had one value."""
+        total, squares, cubes = (self._sum(k) + self.undecided * stand_in**k for k in (1, 2, 3))
+        return mean_interval(total, squares, cubes, self.n)
+
     def _variance(self) -> tuple[float, float, float]:
         n, total = self._decided, self._sum(1)
         if n < 2 and not self.exact:
@@ -196,21 +206,27 @@ class Distribution(Shares):
         if n >= _MANY:
             margin = student(n) * math.sqrt(float(fourth - second**2 * (n - 3) / (n - 1)) / n)
             return variance, max(variance - margin, 0), variance + margin
-        return variance, min(ends[0], variance), ends[1]
+        high = ends[1]
+        if n < MANY_FOR_A_MEAN:  # A variance is the mean of squares, which have a long tail.
+            counts = np.array(list(self._counts.values()))
+            squares = np.array([(n * x - total) ** 2 / (n * (n - 1)) for x in self._counts])
+            high = max(high, weighted_mean(squares, counts)[2])
+        return variance, min(ends[0], variance), high
 
     def _shape(self, shape: Shape) -> Estimate:
         if len(self._counts) < 2:
             raise ValueError(f"{self.name} does not vary on these boards: it has no {shape.words}")
+        if self.n < FEW_FOR_A_SHAPE and not self.exact:
+            raise ValueError(
+                f"{self.n:,} boards are too few for the {shape.words} of {self.name}, which hangs "
+                f"on rare boards in a tail; sample at least {FEW_FOR_A_SHAPE:,}"
+            )
         counts = np.array(list(self._counts.values()), float)
         value, low, high = shape_of(shape, np.array(list(self._counts)), counts)
         if self.undecided:  # One board far out could move it by any amount.
             low, high = UNBOUNDED
         name = f"the {shape.words} of {self.name}"
-        estimate = self._estimate(f"{shape.call}()", name, value, low, high)
-        if self.exact or self.n >= FEW_FOR_A_SHAPE:
-            return estimate
-        doubt = "from so few boards, the interval may be too narrow"
-        return replace(estimate, caveat=_with_doubt(estimate.caveat, doubt))
+        return self._estimate(f"{shape.call}()", name, value, low, high)
 
     def _value_at(self, share: float) -> int:
         wanted = Fraction(str(share)) * self._decided  # As written: 0.1 is not quite a tenth.
@@ -268,7 +284,8 @@ class Tally:
     sums, squares
         For each bin, the sum over boards, and the sum of squares that gives its interval.
     undecided
-        Boards that passed the solver's work limit. They add nothing to the sums.
+        Boards that passed the solver's work limit. They add nothing to the sums, and since they
+        could add any amount, the intervals then have no upper end.
     source
         Where the boards came from.
 
@@ -286,6 +303,7 @@ class Tally:
     n: int
     undecided: int = 0
     source: Source = field(default=Source(), compare=False, kw_only=True)
+    _is_signed: bool = field(default=False, compare=False, kw_only=True)
 
     def mean(self, bin: int) -> Estimate:
         """Estimate the mean of one bin, per decided board.
@@ -319,11 +337,14 @@ class Tally:
         return pd.DataFrame([rows[pair] for pair in pairs], columns=columns).rename_axis("bin")
 
     def _numbers(self, total: int, squares: int) -> tuple[float, float, float]:
-        if not (n := self.n - self.undecided):
-            return math.nan, *UNBOUNDED
-        if total == squares and n > 1:  # Each board added 0 or 1, so the mean is a proportion.
-            return total / n, *proportion_interval(total, n)
-        return total / n, *mean_interval(total, squares, n)
+        if total == squares and self.n > 1:  # Each board added 0 or 1: the mean is a proportion.
+            low, high = proportion_interval(total, self.n)
+        else:
+            low, high = mean_interval(total, squares, None, self.n)
+        if self.n < MANY_FOR_A_MEAN and total >= 0 and not self._is_signed:
+            low = max(low, 0.0)
+        decided = self.n - self.undecided
+        return total / decided if decided else math.nan, low, math.inf if self.undecided else high
 
     def _title(self) -> str:
         undecided = f", {self.undecided:,} undecided" if self.undecided else ""
@@ -337,10 +358,4 @@ class Tally:
 
 
 def _caveat(source: Source, undecided: int) -> str:
-    if not undecided:
-        return source.caveat
-    return _with_doubt(source.caveat, f"{undecided:,} undecided")
-
-
-def _with_doubt(caveat: str, doubt: str) -> str:
-    return f"{caveat}; {doubt}" if caveat else doubt
+    return "; ".join(filter(None, [source.caveat, f"{undecided:,} undecided" if undecided else ""]))

@@ -32,7 +32,7 @@ class Estimate(Source):
         A Python expression that computes it again, and the stored files behind it, joined by ";".
         If no text can compute it, `code` is empty, and `cite` says why.
     name, caveat
-        What the number is, and any reason to doubt it.
+        What the number is, and what it lacks: undecided boards, or a precision that was asked for.
     p_value
         For a difference, the two-sided p-value of its being 0.
 

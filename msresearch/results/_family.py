@@ -2,7 +2,6 @@
 
 import functools
 import re
-import warnings
 from collections.abc import Iterable
 from typing import Any
 
@@ -13,8 +12,7 @@ from msresearch.generation._ensemble import Ensemble, as_ensemble
 def ensembles_in(text: str) -> list[Ensemble]:
     """List the ensembles that a result names. Free text names none."""
     try:
-        with warnings.catch_warnings(action="ignore"):  # Any was given when they were dealt.
-            return [as_ensemble(each.partition(" (seed ")[0]) for each in text.split(" and ")]
+        return [as_ensemble(each.partition(" (seed ")[0]) for each in text.split(" and ")]
     except (ValueError, TypeError):
         return []
 

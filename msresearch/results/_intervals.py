@@ -16,6 +16,8 @@ Floats = NDArray[np.float64]
 
 UNBOUNDED = -math.inf, math.inf
 _FEW = 30  # So few boards can keep to two values by chance, though the metric varies widely.
+MANY_FOR_A_MEAN = 1000  # From here on, the interval of a mean does not allow for skewness.
+_SLIGHT_LEAN = 0.05  # A mean with less skewness moves the ends by under 4% of the margin.
 
 
 def student(n: int) -> float:
@@ -46,18 +48,55 @@ def share_at_next_value(total: int, squares: int, n: int) -> Interval | None:
     return proportion_interval(above, n)
 
 
-def mean_interval(total: int, squares: int, n: int) -> Interval:
-    """Bound a mean, from the sums of x and x²: by Student's interval, unless x hardly varied."""
+def mean_margins(error: float, skewness: float, n: int) -> Interval:
+    """Give the ends of a mean's interval, as signed distances from it.
+
+    A small sample that misses a long tail has both too low a mean and too low a standard error.
+    So Student's quantiles go through the inverse of Hall's cubic, which removes that skewness.
+
+    References
+    ----------
+    Hall (1992), Journal of the Royal Statistical Society B 54, 221–228.
+    """
+    quantile, lean = student(n), skewness / math.sqrt(n)
+    if n >= MANY_FOR_A_MEAN or abs(lean) < _SLIGHT_LEAN:
+        return -quantile * error, quantile * error
+
+    def distance(t: float) -> float:
+        return 3 * error / lean * (1 - math.cbrt(1 + lean * (t - lean / 6)))
+
+    return distance(quantile), distance(-quantile)
+
+
+def mean_interval(total: int, squares: int, cubes: int | None, n: int) -> Interval:
+    """Bound a mean, from the sums of x, x² and x³. A tally keeps no sum of x³."""
     if n < 2:
         return UNBOUNDED
-    margin = student(n) * math.sqrt((n * squares - total * total) / (n * n * (n - 1)))
-    plain = total / n - margin, total / n + margin
+    spread = n * squares - total * total
+    error = math.sqrt(spread / (n * n * (n - 1)))
+    if cubes is None:
+        # Its skewness is only assumed, so that may widen the interval but never narrow it.
+        below = mean_margins(error, 0, n)[0]
+        above = max(-below, mean_margins(error, _skewness_of_counts(total, spread, n), n)[1])
+    else:
+        third = n * n * cubes - 3 * n * total * squares + 2 * total**3
+        below, above = mean_margins(error, third / spread**1.5 if spread else 0, n)
+    plain = total / n + below, total / n + above
     if not (share := share_at_next_value(total, squares, n)):
         return plain
     least, above = divmod(total, n)
     # With one value seen, a board not yet seen may lie on either side of it, but not below 0.
     low, high = least - share[1] if least and not above else least + share[0], least + share[1]
     return (min(low, plain[0]), max(high, plain[1])) if least and n < _FEW else (low, high)
+
+
+def _skewness_of_counts(total: int, spread: int, n: int) -> float:
+    """Give the skewness of a negative binomial with this mean and variance, if it is above 0."""
+    if total <= 0 or not spread:
+        return 0
+    mean, deviation = total / n, math.sqrt(spread) / n
+    most = math.sqrt(n)  # No n values are more skewed than this.
+    return min(max(2 * deviation / mean - 1 / deviation, 0), most)
 
 
 def weighted_mean(values: Floats, counts: NDArray[Any]) -> tuple[float, float, float]:
@@ -70,13 +109,15 @@ def weighted_mean(values: Floats, counts: NDArray[Any]) -> tuple[float, float, f
     if least == most:  # As in mean_interval: a board not yet seen may lie on either side.
         margin = proportion_interval(0, n)[1] * max(abs(least), 1)
         return least, least - margin, least + margin
-    margin = student(n) * math.sqrt(np.average((values - mean) ** 2, weights=counts) / (n - 1))
+    variance = float(np.average((values - mean) ** 2, weights=counts))
+    skewness = float(np.average(((values - mean) / math.sqrt(variance)) ** 3, weights=counts))
+    below, above = mean_margins(math.sqrt(variance / (n - 1)), skewness, n)
     if not np.isin(values, [least, most]).all():
-        return mean, mean - margin, mean + margin
+        return mean, mean + below, mean + above
     shares = proportion_interval(int(counts[values == most].sum()), n)  # A proportion in disguise.
     low, high = (least + share * (most - least) for share in shares)
     if n < _FEW:
-        return mean, min(low, mean - margin), max(high, mean + margin)
+        return mean, min(low, mean + below), max(high, mean + above)
     return mean, low, high
 
 

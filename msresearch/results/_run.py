@@ -47,6 +47,7 @@ class Contents(NamedTuple):
     tallies: Mapping[str, Sums] = {}
     extremes: Mapping[str, Extremes] = {}
     call: str = ""  # The call of `sample` up to its metrics, while the run is just what that gave.
+    withheld: tuple[str, ...] = ()  # Metrics that a condition on the boards made meaningless.
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -140,7 +141,9 @@ class Run:
         return self._deal(metric, "highest_index")
 
     def where(self, conditions: Mapping[str, Any] | None = None, /, **more: Any) -> Run:
-        """Give the run of those boards that meet every condition. It has no tallies.
+        """Give the run of those boards that meet every condition.
+
+        It has no tallies, and no `chance` or ceiling, which hold only over all uniform boards.
 
         Parameters
         ----------
@@ -168,7 +171,8 @@ class Run:
             kept &= condition.holds(table.values[names.index(name)])
         given = " and ".join(condition.in_words(name) for name, condition in wanted.items())
         arguments = keywords({name: condition.code() for name, condition in wanted.items()})
-        return self._subset(names, table, kept, given, f".where({arguments})")
+        withheld = tuple(name for name in names if self._contents.columns[name].is_uniform)
+        return self._subset(names, table, kept, given, f".where({arguments})", withheld)
 
     def decided(self) -> Run:
         """Give the run of those boards on which no metric passed the solver's work limit.
@@ -319,12 +323,18 @@ class Run:
     @overload
     def __getitem__(self, name: str) -> Distribution: ...
     def __getitem__(self, name: str) -> Distribution | Tally:
+        if name in self._contents.withheld:
+            raise UnknownMetricError(
+                f"{name} has a meaning only over all uniform boards, not over those with "
+                f"{self.source.given}; the metric 'won' works on any boards"
+            )
         if name not in self.metrics:
             raise UnknownMetricError(f"no metric {name!r}; this run has {', '.join(self.metrics)}")
         column, source = self._contents.columns[name], self._source_of(name)
         if tally := self._contents.tallies.get(name):
             sums, squares = map(tuple, tally.totals.tolist())
-            return Tally(name, sums, squares, self.n, tally.undecided, source=source)
+            about: dict[str, Any] = {"source": source, "_is_signed": column.is_signed}
+            return Tally(name, sums, squares, self.n, tally.undecided, **about)
         names, table = next(item for item in self._contents.tables.items() if name in item[0])
         values, counts = table_of(table.values[[names.index(name)]], table.counts)
         found = dict(zip(values[0].tolist(), counts.tolist(), strict=True))
@@ -419,15 +429,27 @@ class Run:
         return table_of(table.values[[names.index(a), names.index(b)]], table.counts)
 
     def _subset(
-        self, names: tuple[str, ...], table: Table, kept: Any, given: str, call: str
+        self,
+        names: tuple[str, ...],
+        table: Table,
+        kept: Any,
+        given: str,
+        call: str,
+        withheld: tuple[str, ...] = (),
     ) -> Run:
         if not kept.any():
             raise ValueError(f"none of the {self.n:,} boards has {given}")
         table = Table(table.values[:, kept], table.counts[kept])
+        if withheld:
+            if len(withheld) == len(names):
+                raise ValueError(f"{withheld[0]} has a meaning only over all uniform boards")
+            table = table_of(table.values[[name not in withheld for name in names]], table.counts)
+            names = tuple(name for name in names if name not in withheld)
         given = " and ".join(filter(None, [self.source.given, given]))
         source = Source(**self.source._then(call, n=int(table.counts.sum()), given=given))
         columns = {name: self._contents.columns[name] for name in names}
-        return Run(self.ensemble, self.joint, source, self.file, Contents(columns, {names: table}))
+        contents = Contents(columns, {names: table}, withheld=self._contents.withheld + withheld)
+        return Run(self.ensemble, self.joint, source, self.file, contents)
 
     def _with_metric(self, name: str, function: RowFunction) -> Run:
         rows, counts = self._rows()
@@ -438,8 +460,12 @@ class Run:
         values = apply_to_rows(name, function, rows, counts, check)
         formula = formula_of(function, rows, values, f"the derived metric {name!r}")
         about = self.source._then(f".derive({keywords({name: formula})})")
+        columns = self._contents.columns
+        # Without a formula to read, it may rest on any of the metrics.
+        used = [each for each in columns if each in formula or not formula.startswith("lambda")]
+        column = Column(is_signed=True, is_uniform=any(columns[each].is_uniform for each in used))
         contents = self._contents._replace(
-            columns=self._contents.columns | {name: Column()},
+            columns=columns | {name: column},
             tables={(*rows.columns, name): Table(np.vstack([rows.to_numpy().T, values]), counts)},
             call="",
         )

@@ -66,7 +66,7 @@ class Shares(abc.ABC):
         Returns
         -------
         Estimate
-            It is above 0 if the high tail is the longer. Below 1,000 boards it carries a caveat.
+            It is above 0 if the high tail is the longer. A sample needs at least 1,000 boards.
 
         Examples
         --------
@@ -84,7 +84,7 @@ class Shares(abc.ABC):
         Returns
         -------
         Estimate
-            It is 0 for a normal curve. Below 1,000 boards it carries a caveat.
+            It is 0 for a normal curve. A sample needs at least 1,000 boards.
         """
         return self._shape(KURTOSIS)
 

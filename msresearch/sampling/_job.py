@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -41,7 +41,6 @@ class SampleJob(Job[list[Run]]):
         self, sizes: dict[Ensemble, int], seed: int, metrics: Sequence[Metric], joint: bool
     ) -> None:
         self.sizes, self.seed, self.metrics, self.joint = sizes, seed, tuple(metrics), joint
-        _check_uniform(sizes, metrics)
         self.counts = {ensemble: PartialCounts() for ensemble in sizes}
         self.total = sum(sizes.values())
         self._files: dict[Ensemble, Path] = {}
@@ -181,6 +180,8 @@ class SampleJob(Job[list[Run]]):
                 raise StoreError("the counts are not the sum of their blocks")
         if any(each._recorded for each in self.metrics) or any(map(_is_custom, self.sizes)):
             return "checksums only, since the code that made it is not stored"
+        if any(each._repair_enters_patch for each in self.sizes):
+            return "checksums only, since its boards cannot be dealt"
         seconds = _VERIFY_SECONDS / len(self.sizes) / _MOST_GROWTH  # The next block is larger.
         boards = sum(
             self._recount(ensemble, counts, lambda stop, took: stop <= 2**6 or took < seconds)
@@ -279,24 +280,10 @@ class SampleJob(Job[list[Run]]):
 def _column(metric: Metric, cells: int) -> Column:
     built_in = metric._built_in
     if built_in is None:
-        return Column(metric._code())
+        return Column(metric._code(), is_signed=True)
     most = (built_in.most or cells) if built_in.may_be_undecided else None
-    return Column(metric._code(), built_in.is_share, most)
+    return Column(metric._code(), built_in.is_share, most, is_uniform=built_in.is_uniform)
 
 
 def _is_custom(ensemble: Ensemble) -> bool:
     return isinstance(ensemble.placement, Custom)
-
-
-def _check_uniform(ensembles: Iterable[Ensemble], metrics: Sequence[Metric]) -> None:
-    """Refuse a metric that needs all layouts of a view to be equally likely, if they are not."""
-    for metric in metrics:
-        if not (metric._built_in and metric._built_in.is_uniform):
-            continue
-        for ensemble in ensembles:
-            plain = Ensemble(ensemble.level, first_click=ensemble.first_click, start=ensemble.start)
-            if ensemble != plain or ensemble.first_click == "windows":
-                raise ValueError(
-                    f"the metric {metric.name!r} has a meaning only on uniform boards, which "
-                    f"{str(ensemble)!r} does not deal; the metric 'won' works on any boards"
-                )

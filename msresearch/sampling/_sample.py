@@ -11,7 +11,7 @@ from typing import Any
 from msresearch._checks import as_float, as_int
 from msresearch._kernels.seeds import MAX_INDEX, as_seed
 from msresearch.generation._ensemble import Ensemble, EnsembleLike, as_ensemble
-from msresearch.metrics._metric import DEFAULT_METRICS, MetricsLike, as_metrics
+from msresearch.metrics._metric import DEFAULT_METRICS, Metric, MetricsLike, as_metrics
 from msresearch.results._distribution import Tally
 from msresearch.results._run import Run
 from msresearch.results._sweep import Sweep
@@ -77,7 +77,7 @@ def sample(
     15.610 [15.578, 15.642]
     """
     ensemble, n = as_ensemble(ensemble), as_int(n, "n", 1, MAX_INDEX)
-    request = as_seed(seed), as_metrics(metrics), bool(joint)
+    request = as_seed(seed), _as_metrics_of([ensemble], metrics), bool(joint)
     if precision is None:
         return run(SampleJob({ensemble: n}, *request), n_jobs, store, progress)[0]
     if not as_float(precision, "precision") > 0:
@@ -92,6 +92,16 @@ def sample(
         counted, job = job.counts, SampleJob({ensemble: size}, *request)
         if store is None:  # Otherwise the job finds them there, with their digests.
             job.counts = counted
+
+
+def _as_metrics_of(ensembles: list[Ensemble], metrics: MetricsLike) -> tuple[Metric, ...]:
+    """Check a request before the store is asked, since that may hold a run which is refused."""
+    wanted = as_metrics(metrics)
+    for ensemble in ensembles:
+        ensemble._check_dealable()
+        for metric in wanted:
+            metric._check_meaning_on(ensemble)
+    return wanted
 
 
 def _margin(result: Any) -> float:
@@ -169,6 +179,6 @@ def sweep(
         if first_seen.setdefault(ensemble, request) != request:
             raise ValueError(f"{ensemble} is listed twice, with different n or different dealers")
     size_of = {ensemble: size for ensemble, (size, _) in first_seen.items()}
-    job = SampleJob(size_of, as_seed(seed), as_metrics(metrics), joint=False)
+    job = SampleJob(size_of, as_seed(seed), _as_metrics_of(wanted, metrics), joint=False)
     run_of = dict(zip(size_of, run(job, n_jobs, store, progress), strict=True))
     return Sweep([run_of[ensemble] for ensemble in wanted])

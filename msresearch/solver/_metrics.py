@@ -125,7 +125,7 @@ def _named_for(variant: str, metrics: dict[str, BuiltIn]) -> dict[str, BuiltIn]:
 
 METRICS = {
     "fifty_fifty": BuiltIn(_fifty_fifty, is_share=True),
-    "ceiling": BuiltIn(_ceiling, may_be_undecided=True, most=2 * MILLION),
+    "ceiling": BuiltIn(_ceiling, may_be_undecided=True, most=2 * MILLION, is_uniform=True),
     "ceiling:tight": BuiltIn(
         _tight_ceiling, may_be_undecided=True, most=MILLION + 1, is_uniform=True
     ),
