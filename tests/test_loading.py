@@ -90,3 +90,10 @@ def test_a_large_store_reads_each_record_only_once(tmp_path, monkeypatch):
     read = []
     monkeypatch.setattr(_catalogue, "read_record", read.append)
     assert len(_catalogue.entries([tmp_path])) == 4201 and read == []
+
+
+def test_by_default_a_run_with_3bv_comes_before_a_larger_one_without(store):
+    ms.sample("easy", 500, seed=4, metrics="holes", store=store)
+    assert ms.load("easy", store=store).n == 100
+    assert ms.load("easy", metrics="holes", store=store).n == 500
+    assert "bbbv" in ms.load("expert first_click=opening start=(3,3)").metrics

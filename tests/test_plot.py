@@ -98,3 +98,53 @@ def test_a_difference_is_drawn_under_its_two_distributions():
 def test_a_curve_of_a_tally_is_refused_as_such():
     with pytest.raises(ValueError, match="is a tally"):
         ms.plot.curve(ms.sweep(["easy"], 9, seed=1, metrics="opening_sizes"), "opening_sizes")
+
+
+def legend_of(ax):
+    return [text.get_text() for text in ax.get_legend().get_texts()]
+
+
+def test_a_run_stands_for_its_3bv_or_its_only_metric():
+    for metrics, name in (["zini", "bbbv"], "3BV"), (["zini"], "ZiNi"):
+        run = ms.sample("easy", 50, seed=1, metrics=metrics)
+        assert ms.plot.distribution(run).get_xlabel() == name
+    with pytest.raises(ValueError, match="choose one"):
+        ms.plot.distribution(ms.sample("easy", 50, seed=1, metrics=["zini", "holes"]))
+
+
+def test_curves_of_two_metrics_get_a_legend_and_an_axis_that_is_true_of_both():
+    runs = ms.sweep(["9x9/5", "9x9/10"], 50, seed=1)
+    ax = ms.plot.estimates(runs.points("openings"), ax=ms.plot.estimates(runs.points("bbbv")))
+    assert legend_of(ax) == ["the mean of bbbv", "the mean of openings"]
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("mine density", "value")
+    ax = ms.plot.curve(runs, "openings", ax=ms.plot.curve(runs, "bbbv"))
+    assert legend_of(ax) == ["mean 3BV, 9x9", "mean openings, 9x9"] and ax.get_ylabel() == "value"
+    ax = ms.plot.distribution(runs[0]["openings"], ax=ms.plot.distribution(runs[0]["bbbv"]))
+    assert legend_of(ax) == ["3BV, 9x9/5", "openings, 9x9/5"] and ax.get_xlabel() == "value"
+
+
+def test_curves_of_two_grids_are_named_by_them_unless_the_user_names_them():
+    small, large = (
+        ms.sweep([f"{grid}/5", f"{grid}/10"], 50, seed=1).points("bbbv") for grid in ("7x7", "9x9")
+    )
+    ax = ms.plot.estimates(large, ax=ms.plot.estimates(small))
+    assert legend_of(ax) == ["7x7", "9x9"] and ax.get_ylabel() == "the mean of bbbv"
+    ax.set_ylabel("clicks")
+    ax.lines[0].set_label("first")
+    ms.plot.estimates([0.1], [ms.Estimate(2, 1, 3)], label="mine", ax=ax)
+    assert legend_of(ax)[::2] == ["first", "mine"] and ax.get_ylabel() == "clicks"
+
+
+def test_a_name_keeps_its_place_in_a_second_call():
+    found = [ms.Estimate(2, 1, 4), ms.Estimate(5, 4, 6)]
+    ax = ms.plot.estimates(["c", "a"], found, ax=ms.plot.estimates(["a", "b"], found))
+    assert [label.get_text() for label in ax.get_xticklabels()] == ["a", "b", "c"]
+    assert ax.lines[1].get_xydata().tolist() == [[2, 2], [0, 5]] and len(set(legend_of(ax))) == 2
+
+
+def test_each_grid_has_a_colour_of_its_own():
+    grids = ["9x9", "16x16", "30x16", "16x30", "20x20", "24x24", "32x32", "64x64", "128x128"]
+    colors = [ms.plot.color(f"{grid}/10") for grid in grids]
+    assert len(set(colors)) == len(grids) and ms.plot.color("32x32/200") == colors[6]
+    ax = ms.plot.curve(ms.sweep(["32x32/10", "64x64/10"], 10, seed=1), "bbbv")
+    assert [line.get_color() for line in ax.lines] == colors[6:8]

@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.cbook import normalize_kwargs
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.lines import Line2D
 
 from msresearch._level import BEGINNER, EXPERT, INTERMEDIATE, RANKED_BEGINNER
 from msresearch.generation._ensemble import EnsembleLike, as_ensemble
 from msresearch.results import _estimate
 from msresearch.results._estimate import Estimate
-from msresearch.results._family import curve_of
+from msresearch.results._family import curve_of, family_text
 from msresearch.results._points import Points, as_points, takes_a_table
 from msresearch.results._run import Run
 from msresearch.results._shares import Shares
@@ -32,7 +35,10 @@ _GRID_COLORS = {
     BEGINNER.shape: _PALETTE[2],
     RANKED_BEGINNER.shape: _PALETTE[4],
 }
-_OTHER_COLOR, _INK = "#555555", "#222222"
+_GREY, _INK = "#555555", "#222222"
+_SPARE_COLORS = [_GREY, *(each for each in _PALETTE if each not in _GRID_COLORS.values())]
+_LEAST_COLOR_GAP = 0.15  # Colours that are closer in RGB are hard to tell apart.
+_MIXED_AXIS = "value"
 _SHADE: dict[str, Any] = {"alpha": 0.3, "linewidth": 0}
 _MOST_FILLED_VALUES = 5000
 _TITLE_WIDTH = 70
@@ -40,8 +46,20 @@ _TITLE_WIDTH = 70
 Style = dict[str, Any]
 
 
+class _Subject(NamedTuple):
+    """What a line shows. It stays with the line, so that later calls can name all lines at once."""
+
+    x: str
+    y: str
+    boards: str
+    key: str  # What tells it from the other lines of its own call.
+
+
 def color(level: EnsembleLike) -> str:
-    """Give the colour that stands for a level's grid in every figure; grey for other grids.
+    """Give the colour that stands for a level's grid in every figure.
+
+    The standard levels have colours that suit colour-blind readers. Any other grid gets one that
+    follows from its width and height.
 
     Parameters
     ----------
@@ -59,7 +77,13 @@ def color(level: EnsembleLike) -> str:
     >>> ms.plot.color("expert")
     '#d55e00'
     """
-    return str(_GRID_COLORS.get(as_ensemble(level).level.shape, _OTHER_COLOR))
+    rows, cols = shape = as_ensemble(level).level.shape
+    if shape in _GRID_COLORS:
+        return str(_GRID_COLORS[shape])
+    # Irrational steps put grids of nearly the same size far apart, in hue and in lightness.
+    hue = (rows * math.sqrt(3) + cols * math.sqrt(13)) % 1
+    lightness = 0.3 + 0.4 * ((rows * math.sqrt(5) + cols * math.sqrt(17)) % 1)
+    return to_hex(sns.husl_palette(1, h=hue, l=lightness)[0])
 
 
 def distribution(
@@ -70,7 +94,8 @@ def distribution(
     Parameters
     ----------
     distribution
-        Such as `run["bbbv"]`, or the result of `tails`. A whole run stands for its first metric.
+        Such as `run["bbbv"]`, or the result of `tails`. A whole run stands for its 3BV, or else
+        for its only metric.
     log
         Whether to show the tails, on a logarithmic axis.
     ax, **style
@@ -95,8 +120,9 @@ def distribution(
     marks = {"marker": ".", "markersize": 2.5} if log or len(table) == 1 else {}
     look = {"drawstyle": "default" if log else "steps-mid", "linewidth": 1.2, **marks}
     y = table.probability if log else table.probability.fillna(0)
-    label = ", ".join(filter(None, [shares.ensemble, shares.source.given]))
-    line = _line(ax, table.index, y, shares.ensemble, {"label": label, **look}, style)
+    boards = ", ".join(filter(None, [shares.ensemble, shares.source.given]))
+    line = _line(ax, table.index, y, shares.ensemble, look, style)
+    line.subject = _Subject(name, "share of boards", boards, boards)
     _keep_numbers(line, table.low, table.high, shares.source.file)
     shade = {"color": line.get_color(), "alpha": 0.3}
     if log:  # One bar per value, since in the tails a value may have no neighbour.
@@ -104,13 +130,12 @@ def distribution(
     else:
         ax.fill_between(table.index, table.low, table.high, linewidth=0, step="mid", **shade)
     ax.locator_params(axis="x", integer=True)
-    ax.set(yscale="log" if log else "linear", ylabel="share of boards")
+    ax.set(yscale="log" if log else "linear")
     if not log:
         ax.set_ylim(0, 1.05 * ax.dataLim.y1 if len(table) else 1)
-    ax.set_xlabel(name, parse_math=False)
     title = f"{name}\n{textwrap.fill(shares.source.caption, _TITLE_WIDTH)}"
     ax.set_title(title if len(ax.lines) == 1 else "", parse_math=False)
-    return _with_legend(ax)
+    return _named(ax)
 
 
 def difference(
@@ -152,9 +177,7 @@ def difference(
         label = label or (_axis_name(each.name) if pair[0].name != pair[1].name else "")
         distribution(each, log=log, ax=ax[0], **({"label": label} if label else {}))
     _draw_gaps(ax[1], *pair)
-    ax[1].set_xlabel(
-        ax[0].get_xlabel() if pair[0].name == pair[1].name else "value", parse_math=False
-    )
+    ax[1].set_xlabel(ax[0].get_xlabel(), parse_math=False)
     ax[1].set_ylabel("difference")
     ax[0].set_xlabel("")
     return ax
@@ -201,22 +224,9 @@ def estimates(
     'the mean of bbbv'
     """
     points = as_points(x, y, data, may_be_named=True)
-    lines = _lines_of(points, hue)
-    colors = _colors_of(list(lines), palette)
-    ax = _axes(ax)
-    for (key, line), line_color in zip(lines.items(), colors, strict=True):
-        own = {} if key is None else {"label": str(key)}
-        if line_color is not None:
-            own["color"] = line_color
-        _draw_points(ax, line, band, own | normalize_kwargs(style, Line2D))
-    if points.labels:
-        ax.set_xticks(range(len(points.labels)), points.labels, parse_math=False)
-    if points.table is not None and not ax.get_xlabel():
-        ax.set_xlabel(_axis_name(points.x_name), parse_math=False)
     names = {each.name for each in points.estimates}
-    if len(names) == 1 and not ax.get_ylabel():
-        ax.set_ylabel(names.pop(), parse_math=False)
-    return _with_legend(ax)
+    y_name = names.pop() if len(names) == 1 else ""
+    return _draw_lines(_axes(ax), points, y_name, hue, palette, band, style)
 
 
 def curve(runs: Sweep, metric: str, *, ax: Axes | None = None, **style: Any) -> Axes:
@@ -245,10 +255,41 @@ def curve(runs: Sweep, metric: str, *, ax: Axes | None = None, **style: Any) -> 
     points = runs.points(metric)
     points["cells"] = points.rows * points.cols
     points["grid"] = points.ensemble.map(curve_of)
-    ax = estimates(points.sort_values(["cells", "mines"]), hue="grid", band=True, ax=ax, **style)
-    ax.set_xlabel("mine density")
-    ax.set_ylabel(f"mean {_axis_name(metric)}", parse_math=False)
-    return ax
+    ordered = as_points("density", "estimate", points.sort_values(["cells", "mines"]))
+    palette, y_name = style.pop("palette", None), f"mean {_axis_name(metric)}"
+    return _draw_lines(_axes(ax), ordered, y_name, "grid", palette, True, style)
+
+
+def _draw_lines(
+    ax: Axes, points: Points, y_name: str, hue: str | None, palette: Any, band: bool, style: Style
+) -> Axes:
+    if points.labels:  # A name keeps the place that an earlier call gave it.
+        earlier = [name for line in ax.lines for name in getattr(line, "names", ())]
+        names = tuple(dict.fromkeys([*earlier, *points.labels]))
+        places = [names.index(points.labels[int(x)]) for x in points.x]
+        points = points._replace(x=np.array(places, float), labels=names)
+        ax.set_xticks(range(len(names)), names, parse_math=False)
+    x_name = "" if points.table is None else _axis_name(points.x_name)
+    lines = _lines_of(points, hue)
+    for (key, part), shade in zip(lines.items(), _colors_of(list(lines), palette), strict=True):
+        own = {} if shade is None else {"color": shade}
+        line = _draw_points(ax, part, band, own | normalize_kwargs(style, Line2D))
+        label = "" if key is None else str(key)
+        line.subject = _Subject(x_name, y_name, _boards_of(part), label)
+        line.names = points.labels
+    return _named(ax)
+
+
+def _boards_of(points: Points) -> str:
+    """Say in a few words what was dealt, with any condition that all the points share."""
+    curves = {curve_of(each.ensemble) for each in points.estimates}
+    ensembles = [each.ensemble for each in points.estimates]
+    is_one_curve = len(curves) == 1 < len(set(ensembles))
+    conditions = {each.given for each in points.estimates}
+    given = conditions.pop() if len(conditions) == 1 else ""
+    return ", ".join(
+        filter(None, [curves.pop() if is_one_curve else family_text(ensembles), given])
+    )
 
 
 def _draw_gaps(ax: Axes, a: Shares, b: Shares) -> None:
@@ -257,7 +298,7 @@ def _draw_gaps(ax: Axes, a: Shares, b: Shares) -> None:
     for value in a.to_frame().index.union(b.to_frame().index):
         with contextlib.suppress(ValueError):  # The end bins of far tails cannot be compared.
             shares[value] = a.probability(value, value), b.probability(value, value)
-    ax.axhline(0, color=_OTHER_COLOR, linewidth=0.6)
+    ax.axhline(0, color=_GREY, linewidth=0.6)
     heights = [first.value - second.value for first, second in shares.values()]
     (line,) = ax.plot(list(shares), heights, color=_INK, drawstyle="steps-mid", linewidth=1)
     try:
@@ -297,7 +338,7 @@ def _colors_of(keys: list[Any], palette: Any) -> list[Any]:
     return [palette[key] for key in keys]
 
 
-def _draw_points(ax: Axes, points: Points, band: bool, style: Style) -> None:
+def _draw_points(ax: Axes, points: Points, band: bool, style: Style) -> Any:
     grids = {each.ensemble.partition("/")[0] for each in points.estimates}
     ensemble = points.estimates[0].ensemble if len(grids) == 1 else ""
     look = {"marker": "." if band else "o", "markersize": 4}
@@ -309,6 +350,7 @@ def _draw_points(ax: Axes, points: Points, band: bool, style: Style) -> None:
     else:
         ax.vlines(points.x, low, high, color=line.get_color(), linewidth=1.2)
     _keep_numbers(line, low, high, [each.file for each in points.estimates])
+    return line
 
 
 def _keep_numbers(line: Any, low: Any, high: Any, files: str | list[str]) -> None:
@@ -319,17 +361,56 @@ def _keep_numbers(line: Any, low: Any, high: Any, files: str | list[str]) -> Non
 
 
 def _as_shares(given: Any) -> Shares:
-    shares = given[given.metrics[0]] if isinstance(given, Run) else given
+    shares = given
+    if isinstance(given, Run):
+        if "bbbv" not in given.metrics and len(given.metrics) > 1:
+            raise ValueError(
+                f"this run has no 3BV, but {', '.join(given.metrics)}: choose one of them, as in "
+                f"run[{given.metrics[0]!r}]"
+            )
+        shares = given["bbbv" if "bbbv" in given.metrics else given.metrics[0]]
     if not isinstance(shares, Shares):
         raise TypeError(f"expected a distribution such as run['bbbv'], not {type(shares).__name__}")
     return shares
 
 
-def _with_legend(ax: Axes) -> Axes:
+def _named(ax: Axes) -> Axes:
+    """Name the axes and the lines, so that each name is true of all that has been drawn."""
+    lines: list[Any] = [line for line in ax.lines if hasattr(line, "subject")]
+    subjects = [line.subject for line in lines]
+    _name_axis(ax.xaxis, [each.x for each in subjects if each.x])
+    _name_axis(ax.yaxis, [each.y for each in subjects])
+    for line, label in zip(lines, _labels_of(subjects), strict=True):
+        if label and line.get_label() == line.default_label:  # The user has not named it.
+            line.set_label(label)
+            line.default_label = label
     if len(ax.get_legend_handles_labels()[0]) > 1:
         for text in ax.legend().get_texts():
             text.set_parse_math(False)
     return ax
+
+
+def _name_axis(axis: Axis, names: list[str]) -> None:
+    """Give an axis the name that its lines share, unless the user has named it."""
+    if any(names) and axis.get_label_text() in ("", *names):
+        axis.set_label_text(names[0] if len(set(names)) == 1 else _MIXED_AXIS, parse_math=False)
+
+
+def _labels_of(subjects: list[_Subject]) -> list[str]:
+    """Name each line by what sets it apart from the others, or else by its number."""
+
+    def differing(field: str) -> list[str]:
+        values = [getattr(each, field) for each in subjects]
+        return values if len(set(values)) > 1 else [""] * len(values)
+
+    parts = zip(subjects, differing("y"), differing("x"), differing("boards"), strict=True)
+    labels = [", ".join(filter(None, [y, x, each.key or boards])) for each, y, x, boards in parts]
+    if len(labels) == 1:
+        return labels
+    return [
+        label if label and labels.count(label) == 1 else f"{label or 'series'} ({number})"
+        for number, label in enumerate(labels, 1)
+    ]
 
 
 def _axes(ax: Axes | None) -> Axes:
@@ -340,13 +421,19 @@ def _axes(ax: Axes | None) -> Axes:
 
 
 def _line(ax: Axes, x: Any, y: Any, ensemble: str, look: Style, style: Style) -> Any:
-    """Draw in the level's colour, unless the axes already have it."""
-    own = _OTHER_COLOR
+    """Draw in the level's colour, unless the axes already have one like it."""
+    own = _GREY
     with contextlib.suppress(ValueError):  # An ensemble may be free text.
         own = color(ensemble.partition(" ")[0])
-    taken = {str(line.get_color()) for line in ax.lines}
-    free = next((each for each in (own, *_PALETTE) if each not in taken), own)
-    return ax.plot(x, y, **{"color": free, **look, **normalize_kwargs(style, Line2D)})[0]
+    taken = [to_rgb(line.get_color()) for line in ax.lines]
+
+    def is_free(shade: str) -> bool:
+        return all(math.dist(to_rgb(shade), other) > _LEAST_COLOR_GAP for other in taken)
+
+    free = next(filter(is_free, [own, *_SPARE_COLORS, *_PALETTE]), own)
+    line: Any = ax.plot(x, y, **{"color": free, **look, **normalize_kwargs(style, Line2D)})[0]
+    line.default_label = None if "label" in style else line.get_label()
+    return line
 
 
 def _axis_name(metric: str) -> str:

@@ -113,7 +113,8 @@ def load(
         in `stored()`.
     metrics
         What the run must hold; it may hold more. A name takes any column of that name. Your own
-        function or `Metric` takes only a run of that very code, or of its stated version.
+        function or `Metric` takes only a run of that very code, or of its stated version. By
+        default the run must hold 3BV, unless no run of the ensemble does.
     kind
         For an ensemble: "sample", "tails" or "exact".
     store
@@ -148,6 +149,8 @@ def load(
             f"no stored result of kind {kind!r} has {label}; ms.stored() lists what there is"
         )
     holding = _holding(runs, wanted, f"kind {kind!r} of {label}")
+    if not wanted:
+        holding = [run for run in holding if "bbbv" in run.metrics] or holding
     # Of equally large runs, one of its own comes before one in a sweep, which has no joint table.
     best = max(holding, key=lambda x: (x.n, x.entry.record.get("joint"), "bbbv" in x.metrics))
     result = open_job(best.entry.path, label).result()
