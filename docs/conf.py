@@ -26,7 +26,7 @@ nb_execution_mode = "off"
 nb_render_markdown_format = "myst"
 nb_code_prompt_show, nb_code_prompt_hide = "Show the code", "Hide the code"
 highlight_language = "none"
-smartquotes_action = "D"  # Only dashes, since a quotation mark may be part of a name.
+smartquotes = False  # They would turn an author's -- into a dash, and drop backslashes.
 
 # The reference. A docstring describes each argument in words, so its type is left out.
 autodoc_member_order = "bysource"
