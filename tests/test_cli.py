@@ -98,12 +98,6 @@ def test_score_says_how_other_boards_were_dealt_and_claims_no_rarity(run):
     assert "one board in" not in out and "percentile" not in out and "rankings" not in out
 
 
-def test_advise_refuses_a_total_of_mines_that_the_file_contradicts(run):
-    Path("game.mine").write_text("4x2x2\n01HH\n01HH\n")
-    status, out, err = run("advise", "game.mine", "--mines", "3")
-    assert (status, out) == (1, "") and "states 2 mines" in err
-
-
 def contents():
     return {path.name: path.read_bytes() for path in Path().iterdir()}
 

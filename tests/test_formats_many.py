@@ -82,10 +82,54 @@ def test_boards_under_their_own_headers_may_differ_in_shape(folder, text):
     assert listed(read(folder, text)) == [BOARD.tolist(), [[1, 0, 0], [0, 0, 0]]]
 
 
-def test_equal_blocks_are_apart_and_read_board_warns_if_it_joins_them(folder):
-    assert len(read(folder, "\n".join(2 * [4 * "*.......\n"]))) == 2
-    with pytest.warns(UserWarning, match="read_boards"):
-        assert ms.read_board(folder / "pasted.txt").shape == (8, 8)
+def text_of(board):
+    return "".join("".join(".*"[cell] for cell in row) + "\n" for row in board.astype(int))
+
+
+@pytest.mark.parametrize("at", [5, 8])
+def test_every_reader_takes_an_expert_board_with_an_empty_line_for_one_board(folder, at):
+    board = ms.generate("expert", seed=1)
+    assert listed(read(folder, f"{text_of(board[:at])}\n{text_of(board[at:])}")) == [board.tolist()]
+    assert ms.score(folder / "pasted.txt").mines.tolist() == [99]
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [
+        ["16x16/40", "16x12/30"],
+        ["16x8/20", "16x8/20"],
+        ["20x10/30", "20x10/31"],
+        ["9x9/10", "9x9/10", "9x3/3"],
+        ["9x9/10", "9x3/3"],
+        ["9x9/10", "4x1/1"],
+    ],
+)
+def test_blocks_that_could_be_one_board_or_several_need_titles(folder, levels):
+    boards = [ms.generate(level, seed=seed) for seed, level in enumerate(levels)]
+    with pytest.raises(ValueError, match=r"line \d+: this empty line.*title"):
+        read(folder, "\n".join(map(text_of, boards)))
+    titled = "".join(f"{level}\n{text_of(x)}" for level, x in zip(levels, boards, strict=True))
+    assert listed(read(folder, titled)) == listed(boards)
+
+
+@pytest.mark.parametrize("stated", [{}, {"ensemble": "5x4/3", "seed": 1}])
+def test_a_written_file_that_is_cut_anywhere_is_refused(folder, stated):
+    ms.write_boards(ms.generate("5x4/3", 2, seed=1), folder / "whole.txt", **stated)
+    text = (folder / "whole.txt").read_text()
+    for end in range(len(text) - 1):
+        with pytest.raises(ValueError):
+            read(folder, text[:end])
+
+
+def test_a_last_board_that_looks_cut_is_refused_in_a_file_that_states_no_totals(folder):
+    with pytest.raises(ValueError, match="truncated"):
+        read(folder, f"# board 0\n{STARS}\n# board 1\n{STARS}\n# board 2\n{STARS[:12]}")
+
+
+def test_a_board_must_have_the_mines_of_the_ensemble_that_its_file_states(folder):
+    ms.write_boards(ms.generate("5x4/3", 2, seed=1), folder / "whole.txt", ensemble="5x4/3")
+    with pytest.raises(ValueError, match="board 0 is 5x4/2"):
+        read(folder, (folder / "whole.txt").read_text().replace("*", ".", 1))
 
 
 @pytest.mark.parametrize("before", ["", "https://example.org/mines.html#"])

@@ -58,7 +58,7 @@ def test_a_saved_view_reads_back(tmp_path, dtype):
 
 @pytest.mark.parametrize(
     ("array", "cause"),
-    [([[0, 9]], "number 9"), ([[0.5]], "0.5"), ([[True]], "bools"), ([[[1]], [[1]]], "one view")],
+    [([[0, 9]], "'9'"), ([[0.5]], "0.5"), ([[True]], "bools"), ([[[1]], [[1]]], "one view")],
 )
 def test_an_array_that_is_no_view_is_refused(tmp_path, array, cause):
     np.save(tmp_path / "view.npy", array)
@@ -110,7 +110,80 @@ def test_advise_prefers_the_mines_that_it_is_given_and_says_so(capsys):
     assert main(["advise", str(INPUTS / "view_jsm.mine"), "--mines", "5", "--json"]) == 0
     printed = capsys.readouterr()
     assert json.loads(printed.out) == expected
-    assert "states 4 mines" in printed.err
+    assert "not the 4 that the file states" in printed.err
+
+
+def test_an_underlined_title_is_no_row_of_zeros(capsys):
+    assert main(["advise", str(INPUTS / "view_underlined.txt")]) == 1
+    printed = capsys.readouterr()
+    assert not printed.out and "line 2" in printed.err
+
+
+@pytest.mark.parametrize(
+    ("name", "values"), [("counted_boards.txt", [3, 4]), ("three_boards.txt", [20, 14, 23])]
+)
+def test_a_file_of_several_boards_gives_each_its_3bv(name, values):
+    assert ms.score(INPUTS / name).bbbv.tolist() == values
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"PK\x03\x04\x14\0\x06\0" + bytes(50), "workbook.*CSV"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(50), "workbook.*CSV"),
+        ((INPUTS / "cell_objects.json").read_text(), "objects.*recipe"),
+        ('{"board": [[{"mine": true}, {"mine": false}]]}', "objects.*recipe"),
+        ((INPUTS / "arbiter_stats.csv").read_text(), "statistics.*recipe"),
+        (
+            "RawVF_Version: Rev6\nWidth: 8\nHeight: 8\nMines: 10\n3BV: 7\n",
+            "no line 'Board:'.*replay",
+        ),
+        ("Width: 8\nHeight: 8\nMines: 10\n3BV: 7\n0.00 lc 1 1 (8 8)\n", "no line 'Board:'.*replay"),
+        ((INPUTS / "two_8x4.txt").read_text(), "line 5: this empty line.*title"),
+    ],
+)
+def test_a_file_that_we_do_not_read_is_refused_with_its_cause_and_cure(content, cause):
+    with pytest.raises(ValueError, match=cause):
+        ms.parse_board(content)
+
+
+BEGINNER = ms.generate("beginner", seed=1).astype(int)
+
+
+@pytest.mark.parametrize(
+    ("stated", "board", "cause"),
+    [
+        ({"rows": 9, "cols": 9, "mines": 10}, BEGINNER[:8], "'rows' states 9 rows"),
+        ({"Height": "9", "Width": 9.0}, BEGINNER[:, :8], "'Width' states 9 columns"),
+        ({"config": {"width": 9}}, BEGINNER[:, :8], "'config.width' states 9 columns"),
+        ({"level": "9x9/10"}, BEGINNER[:8], "'level' states a side of 9"),
+        ({"mines": 10}, 1 - BEGINNER, "states 10 mines.*symbols="),
+    ],
+)
+def test_a_record_must_have_the_size_and_the_mines_that_it_states(stated, board, cause):
+    with pytest.raises(ValueError, match=cause):
+        ms.parse_board(json.dumps(stated | {"board": board.tolist()}))
+    assert (ms.parse_board(json.dumps(stated | {"board": BEGINNER.tolist()})) == BEGINNER).all()
+
+
+@pytest.mark.parametrize("title", ["9x9/10", "# Beginner, 9x9", "9x9x10", "9 rows", "Height: 9"])
+@pytest.mark.parametrize("write", [str, lambda rows: "\n".join(map(str, rows.tolist()))])
+def test_a_grid_must_have_the_size_that_its_title_states(title, write):
+    assert (ms.parse_board(f"{title}\n{write(BEGINNER)}") == BEGINNER).all()
+    with pytest.raises(ValueError, match=r"line 1 states.*8 rows"):
+        ms.parse_board(f"{title}\n{write(BEGINNER[:8])}")
+
+
+def test_a_mine_count_among_other_words_is_not_taken_for_the_total(tmp_path, capsys):
+    (tmp_path / "view.txt").write_text("I have found 2 mines\n????\n?21?\n?1??\n????")
+    assert main(["advise", str(tmp_path / "view.txt")]) == 1
+    assert "--mines" in capsys.readouterr().err
+
+
+def test_a_rawvf_game_may_have_more_lines_than_a_grid():
+    moves = "0.5 mv (8 8)\n" * 600_000 + "1.4 lc (40 8)\n1.5 lr (40 8)\n"
+    header = "Width: 3\nHeight: 1\nMines: 1\nBoard:\n0*0\n0.0 lc (8 8)\n0.0 lr (8 8)\n"
+    assert ms.score(header + moves).time.tolist() == [1.5]
 
 
 def test_a_field_chooses_among_the_grids_of_a_record(tmp_path, capsys):

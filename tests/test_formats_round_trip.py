@@ -5,7 +5,6 @@ import itertools
 import json
 import re
 import string
-import warnings
 
 import numpy as np
 import pandas as pd
@@ -15,6 +14,8 @@ from hypothesis import strategies as st
 from scipy import ndimage
 
 import msresearch as ms
+
+pytestmark = pytest.mark.filterwarnings("error")
 
 AROUND = np.ones((3, 3), int)
 SEPARATORS = ["", " ", "  ", "\t", ",", ", ", ";"]
@@ -85,11 +86,15 @@ AROUND_LINES = {
     "indented by a tab": lambda lines: text_of(f"\t{line}" for line in lines),
     "trailing blank": lambda lines: text_of(f"{line} " for line in lines),
     "quoted": lambda lines: text_of(f'"{line}"' for line in lines),
+    "stray line": lambda lines: text_of([*lines[:2], "", *lines[2:]]),
 }
 AROUND_CELLS = {
     "JSON": lambda cells: json.dumps(cells),
     "Python": repr,
     "NumPy": lambda cells: str(np.array(cells)),
+    "list per line": lambda cells: text_of(map(str, cells)),
+    "pipes": lambda cells: text_of(f"|{'|'.join(row)}|" for row in cells),
+    "sized": lambda cells: text_of([f"{len(cells)} {len(cells[0])}", *lines_of(cells, "")]),
     "record": lambda cells: json.dumps({"id": "a1", "layout": cells, "moves": [[0, 1]]}),
     "pandas": lambda cells: pd.DataFrame(cells).to_csv(),
     "printed": lambda cells: pd.DataFrame(cells).to_string(),
@@ -98,6 +103,7 @@ AROUND_CELLS = {
     "lettered columns": lambda cells: with_axes(cells, string.ascii_uppercase, range(1, 99)),
     "lettered rows": lambda cells: with_axes(cells, range(1, 99), string.ascii_lowercase),
 }
+DOUBTFUL = ["level", "quoted", "stray line"]  # The level is not the size of the grid.
 AROUND_NUMBERS = {
     "JSON": lambda numbers: json.dumps(numbers.tolist()),
     "JSON floats": lambda numbers: f"```json\n{json.dumps(numbers.astype(float).tolist())}\n```",
@@ -113,14 +119,75 @@ AROUND_NUMBERS = {
 }
 
 
+def framed(cells, top, side):
+    line = [top] * (len(cells[0]) + 2)
+    return [line, *([side, *row, side] for row in cells), line]
+
+
+def labelled(cells, side, labels):
+    """Add labels at one side. They are cut to one character, so that rows can be packed."""
+    count = len(cells[0]) if side in ("above", "below") else len(cells)
+    names = [str(label)[-1] for label in labels(count)]
+    if side in ("above", "below"):
+        return [names, *cells] if side == "above" else [*cells, names]
+    pairs = zip(names, cells, strict=True)
+    return [[name, *row] if side == "left" else [*row, name] for name, row in pairs]
+
+
+LABELS = [
+    range,
+    lambda count: range(1, count + 1),
+    lambda count: range(count, 0, -1),
+    lambda count: range(count - 1, -1, -1),
+    lambda count: string.ascii_uppercase[:count],
+    lambda count: string.ascii_lowercase[count - 1 :: -1],
+]
+SIDES = ["above", "below", "left", "right"]
+
+
+def layouts_off_the_list(cells, rng):
+    """Give rows of cells with frames, rules, bullets, labels and unknown symbols.
+
+    A mark that the grid itself uses is left out. With it, the text is just that of another grid.
+    """
+    used = {cell.lower() for row in cells for cell in row}
+    for mark in [mark for mark in "#*-_=+.~x" if mark not in used]:
+        rule, middle = [mark] * len(cells[0]), len(cells) // 2
+        yield framed(cells, mark, mark)
+        yield framed(cells, mark, "|")
+        yield [rule, *cells]
+        yield [*cells, rule]
+        yield [[mark, *row] for row in cells]
+        if mark in "=+~":  # Any other mark could be a row of mines or of covered cells there.
+            yield [*cells[:middle], rule, *cells[middle:]]
+    for side, labels in itertools.product(SIDES, LABELS):
+        yield labelled(cells, side, labels)
+        yield labelled(labelled(cells, side, labels), rng.choice(SIDES), rng.choice(LABELS))
+    for at in 0, len(cells) // 2, len(cells) - 1:
+        for letters in "C", "SG", "CGS", "cvnz":
+            yield [*cells[:at], list(rng.choice(list(letters), len(cells[0]))), *cells[at:]]
+
+
 @st.composite
-def games(draw):
-    """Draw a board of up to 7 by 7 cells with a mine on it, and a view of that board."""
-    shape = draw(st.tuples(st.integers(1, 7), st.integers(1, 7)))
+def games(draw, sides=(1, 7)):
+    """Draw a board with a mine on it, and a view of that board."""
+    shape = draw(st.tuples(st.integers(*sides), st.integers(*sides)))
     rng = np.random.default_rng(draw(st.integers(0, 2**32)))
     board = rng.random(shape) < rng.choice([0.1, 0.2, 0.5])
     board.flat[rng.integers(board.size)] = True
     return board, view_of(board, rng.random(shape) < rng.choice([0.1, 0.5, 0.9]))
+
+
+@st.composite
+def real_games(draw):
+    """Draw a board of a usual density, and a view with an opening and some cells left to open."""
+    rows, cols = draw(st.integers(5, 12)), draw(st.integers(6, 12))
+    rng = np.random.default_rng(draw(st.integers(0, 2**32)))
+    while True:
+        board = rng.random((rows, cols)) < rng.choice([0.12, 0.2])
+        view = view_of(board, rng.random(board.shape) < 0.1)
+        if board.any() and 0 in view and (view == ms.COVERED).sum() > board.sum() + cols + rows:
+            return board, view
 
 
 def spellings_of_board(board):
@@ -144,21 +211,17 @@ def written(cells, wrapping, separator):
 def reading(parse, text):
     """Give the grid that a text reads as, or None if it is refused with a place or a remedy."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return parse(text).tolist()
+        return parse(text).tolist()
     except ValueError as error:
         assert re.search(r"(line|row) \d|symbols=|field=|empty", str(error)), (text, error)
         return None
 
 
-def check_numbers(parse, numbers, grid):
-    # A lone axis of one or two labels, or the padding of a narrow grid, could as well be cells.
-    rows, cols = numbers.shape
-    doubtful = ["no header"] if rows < 3 else []
-    doubtful += ["no index", "savetxt aligned"] if cols < 3 else []
-    for name, wrap in AROUND_NUMBERS.items():
-        if name not in doubtful:
-            assert reading(parse, wrap(numbers)) == grid.tolist(), wrap(numbers)
+def ways_to_spell(kind, game):
+    board, view = game
+    if kind == "board":
+        return board.tolist(), spellings_of_board(board), ms.parse_board
+    return view.tolist(), spellings_of_view(view), ms.parse_view
 
 
 @pytest.mark.parametrize("wrapping", [*AROUND_LINES, *AROUND_CELLS])
@@ -166,47 +229,44 @@ def check_numbers(parse, numbers, grid):
 @settings(max_examples=7)
 @given(games(), st.permutations(SEPARATORS))
 def test_a_grid_in_any_form_is_itself_or_is_refused(kind, wrapping, game, separators):
-    board, view = game
-    grid, spellings, parse = {
-        "board": (board, spellings_of_board(board), ms.parse_board),
-        "view": (view, spellings_of_view(view), ms.parse_view),
-    }[kind]
+    grid, spellings, parse = ways_to_spell(kind, game)
     for cells, separator in zip(spellings, itertools.cycle(separators)):
         text = written(cells, wrapping, separator)
-        assert reading(parse, text) in (grid.tolist(), None), text
+        assert reading(parse, text) in (grid, None), text
 
 
-@settings(max_examples=40)
-@given(games())
+@pytest.mark.parametrize("kind", ["board", "view"])
+@settings(max_examples=5)
+@given(real_games(), st.integers(0, 2**32))
+def test_a_layout_that_is_not_on_the_list_gives_the_same_grid_or_is_refused(kind, game, seed):
+    grid, spellings, parse = ways_to_spell(kind, game)
+    rng = np.random.default_rng(seed)
+    for cells in spellings:
+        for layout in layouts_off_the_list(cells, rng):
+            if rng.random() < 0.3:
+                wrapping = rng.choice(["plain", "title", "fence", "indented by four"])
+                text = written(layout, wrapping, rng.choice(SEPARATORS))
+                assert reading(parse, text) in (grid, None), text
+
+
+@settings(max_examples=30)
+@given(real_games())
 def test_what_numpy_pandas_and_json_write_is_read(game):
     board, view = game
-    check_numbers(ms.parse_board, board.astype(int), board)
-    check_numbers(ms.parse_board, clues_of(board), board)
-    check_numbers(ms.parse_view, view, view)
+    for wrap in AROUND_NUMBERS.values():
+        assert ms.parse_board(wrap(board.astype(int))).tolist() == board.tolist()
+        assert ms.parse_board(wrap(clues_of(board))).tolist() == board.tolist()
+        assert ms.parse_view(wrap(view)).tolist() == view.tolist()
 
 
-@pytest.mark.filterwarnings("ignore:.*header=False")
-@pytest.mark.parametrize("mine", "#x*")
-@given(games())
-def test_a_plain_board_with_its_zeros_written_out_is_never_refused(mine, game):
-    board, _ = game
-    marked = spelled(board, {False: "0", True: mine})
-    solved = spelled(clues_of(board), {ms.MINE: mine})
-    for cells, separator in itertools.product([marked, solved], SEPARATORS):
-        text = text_of(lines_of(cells, separator))
-        assert ms.parse_board(text).tolist() == board.tolist(), text
-
-
-@pytest.mark.filterwarnings("ignore:.*(header|index)=False")
-@pytest.mark.parametrize("covered", "#x?")
-@given(games())
-def test_a_plain_view_is_refused_only_if_its_covered_cells_could_be_its_mines(covered, game):
-    _, view = game
-    is_solved = (clues_of(view == ms.COVERED) == view)[view >= 0].all() and (view >= 0).any()
-    for separator in SEPARATORS:
-        text = text_of(lines_of(spelled(view, {ms.COVERED: covered}), separator))
-        if is_solved and covered != "?":
-            with pytest.raises(ValueError, match="two readings"):
-                ms.parse_view(text)
-        else:
-            assert ms.parse_view(text).tolist() == view.tolist(), text
+@pytest.mark.parametrize("wrapping", [x for x in AROUND_LINES | AROUND_CELLS if x not in DOUBTFUL])
+@settings(max_examples=5)
+@given(real_games())
+def test_an_ordinary_file_with_its_zeros_written_out_is_never_refused(wrapping, game):
+    board, view = game
+    for separator, mark in itertools.product(SEPARATORS, "#x*"):
+        for cells in spelled(board, {False: "0", True: mark}), spelled(clues_of(board), {-1: mark}):
+            text = written(cells, wrapping, separator)
+            assert ms.parse_board(text).tolist() == board.tolist(), text
+        text = written(spelled(view, {ms.COVERED: mark.replace("*", "?")}), wrapping, separator)
+        assert ms.parse_view(text).tolist() == view.tolist(), text

@@ -44,7 +44,7 @@ FORMS = [
     grid(",", ["0.0", "1.0"]),
     grid(";", ["0,0", "1,0"]),
     grid(",", ['"0"', '"1"']),
-    savetxt(BOARD, header="5 4 4"),
+    savetxt(BOARD, header="five by four"),
     savetxt(clue_grid(BOARD), fmt="%2d"),
     json.dumps(BOARD.tolist()),
     json.dumps(BOARD.astype(bool).tolist(), indent=2),
@@ -73,6 +73,10 @@ FORMS = [
     f"4 5\n{STARS}0 0\n",
     "5x4:4,0,u80184",
     URL,
+    "".join(f"|{row}|\n" for row in grid("|", ".*").split()),
+    "".join(f"{row}\n" for row in BOARD.tolist()),
+    "".join(f"{list(row)}\n" for row in STARS.split()),
+    "1\n5 4 4\n" + grid(" "),
     "m=g0c4&b=54",
 ]
 
@@ -106,10 +110,11 @@ def test_a_title_is_not_read_as_a_row(title, text):
     assert parse_board(f"{title}\n{text}").tolist() == BOARD.tolist()
 
 
-@pytest.mark.parametrize("row", ["*........\n", "*....\n"])
-def test_unequal_blocks_of_one_width_are_one_board_with_a_stray_empty_row(row):
-    with pytest.warns(UserWarning, match="line 5: an empty row"):
-        assert parse_board(4 * row + "\n" + 5 * row).shape == (9, len(row) - 1)
+@pytest.mark.parametrize("empty", ["", "  ", ",,,,"])
+@pytest.mark.parametrize("at", [1, 3])
+def test_a_stray_empty_line_beside_a_block_too_small_for_a_board_is_left_out(at, empty):
+    rows = grid(",").split()
+    assert parse_board("\n".join([*rows[:at], empty, *rows[at:]])).tolist() == BOARD.tolist()
 
 
 def test_empty_cells_around_a_spreadsheet_grid_are_dropped():
@@ -118,28 +123,26 @@ def test_empty_cells_around_a_spreadsheet_grid_are_dropped():
 
 
 @pytest.mark.parametrize("dtype", [bool, int, float])
-@pytest.mark.parametrize("cols", [1, 2, 3, 12])
-@pytest.mark.parametrize("rows", [1, 2, 3, 12])
+@pytest.mark.parametrize("cols", [4, 12])
+@pytest.mark.parametrize("rows", [4, 12])
 def test_the_labels_that_pandas_writes_are_dropped(rows, cols, dtype):
     rng = np.random.default_rng(rows * cols)
     for board in rng.random((8, rows, cols)) < 0.4:
         frame = pd.DataFrame(board.astype(dtype))
         texts = [frame.to_csv(), frame.to_csv(sep="\t"), frame.to_string()]
         texts.append(frame.add_prefix("c").to_csv())
-        if cols > 2 or dtype is not int:
-            texts.append(frame.to_csv(index=False))
-        if rows > 2 or dtype is not int:
-            texts.append(frame.to_csv(header=False))
-        if cols > 2:
-            texts.append(frame.to_csv(index_label="row"))
+        texts += [frame.to_csv(index=False), frame.to_csv(header=False)]
+        texts.append(frame.to_csv(index_label="row"))
         for text in texts:
             assert parse_board(text).tolist() == board.tolist(), text
 
 
-@pytest.mark.parametrize("text", ["0,1\n1,0\n", "0\n1\n"])
-def test_a_first_row_that_could_be_a_header_is_kept_with_a_warning(text):
-    with pytest.warns(UserWarning, match="line 1.*header=False"):
-        assert len(parse_board(text)) == 2
+@pytest.mark.parametrize("shape", [(1, 1), (2, 2), (3, 12), (12, 1), (12, 2), (12, 3)])
+def test_a_tiny_grid_with_labels_is_refused(shape):
+    frame = pd.DataFrame(np.eye(*shape, dtype=int))
+    for text in frame.to_csv(), frame.to_string(), frame.to_csv(index=False):
+        with pytest.raises(ValueError, match="line"):
+            parse_board(text)
 
 
 @pytest.mark.parametrize("text", [*GRIDS, grid(",", ["FALSE", "TRUE"])])
@@ -160,12 +163,12 @@ def test_a_damaged_row_is_named_and_never_dropped(text, line, junk):
         ("", "empty"),
         ("hello world", "no board"),
         ("2024\n" + STARS, "line 1.*title"),
-        ("5 4 4\n" + grid(" "), "line 1.*title"),
+        ("5 4 3\n" + grid(" "), "line 1 states 3 mines"),
         ("20241\n" + grid(""), "line 1"),
         ("11111\n" + STARS, "line 1"),
         ("00000\n" + STARS, "line 1"),
         ("*.... first\n" + STARS, "line 1"),
-        ("oops\n1\n0", "line 1"),
+        ("oops!\n" + STARS, "line 1"),
         ("TRUE,FALSE,TRUE\nFAL", "line 2"),
         (STARS[:-2], "line 4.*length"),
         ("0,1,0\n1,,0", "line 2.*empty"),
@@ -179,7 +182,7 @@ def test_a_damaged_row_is_named_and_never_dropped(text, line, junk):
         ("* 1   1 *", "blanks"),
         ("*,,\n*,,", "blanks"),
         (STARS + "\n" + STARS, "2 boards.*read_boards"),
-        (STARS + "# next\n" + STARS, "2 boards"),
+        (STARS + "# next\n" + STARS, "line 5.*between rows"),
         (STARS + "Board 2\n" + STARS, "line 5"),
         ("Mine\n" + STARS + "*..oh dear me, what is this\n" + STARS, "line 6"),
         ("[[0, 1]]\n[[1, 0]]", "line 2.*one board"),
@@ -194,10 +197,10 @@ def test_a_damaged_row_is_named_and_never_dropped(text, line, junk):
         (RAWVF.replace("Mines: 4", "Mines: 5"), "5 mines"),
         (RAWVF.replace("Width: 5", "Width: five"), "line 1"),
         (RAWVF.replace("Width: 5\n", ""), "no Width"),
-        (RAWVF.replace("Width: 5", "Width: 99999999"), "too large"),
+        (RAWVF.replace("Width: 5", "Width: 99999999"), "line 1 states 99999999 columns"),
         ("3BV: 99\n" + RAWVF, "3BV 99"),
         (RAWVF[:-6], "truncated"),
-        (RAWVF + "00000\n", "header says 4 rows"),
+        (RAWVF + "00000\n", "line 2 states 4 rows"),
         (RAWVF + RAWVF, "one board"),
         ("5x4x5\n" + SOLVED.replace("*", "F"), "5 mines"),
         (BOARD_FILE.replace("rows: 4", "rows: 5"), "5 rows"),
@@ -215,6 +218,9 @@ def test_a_damaged_row_is_named_and_never_dropped(text, line, junk):
         ("?b=7&m=0", "b="),
         ("?b=9999999999&m=0", "too large"),
         pytest.param("0\n" * 600_000, "too large", id="many lines"),
+        pytest.param("[" + '["a"], ' * 600_000 + "{", "too large", id="many lists, never parsed"),
+        pytest.param("[" + '["a"], ' * 5_000_000 + "{", "too large", id="long lists, never parsed"),
+        pytest.param("\n" * 200_000 + "[x", "line 200001", id="many empty lines"),
     ],
 )
 def test_a_damaged_or_ambiguous_text_is_refused_with_its_cause(text, cause):

@@ -75,10 +75,7 @@ def advise(arguments: argparse.Namespace) -> int:
             f"{arguments.file} does not state the total of mines; give it with --mines"
         )
     if stated not in (None, mines):
-        raise ValueError(
-            f"{arguments.file} states {stated} mines, but --mines is {mines}; "
-            "leave out --mines, or correct the file"
-        )
+        _output.complain(f"using --mines {mines}, and not the {stated} that the file states")
     advice = ms.advise(view, mines, strategy=arguments.strategy)
     _output.print_advice(advice, arguments.json)
     if arguments.plot:
@@ -89,6 +86,7 @@ def advise(arguments: argparse.Namespace) -> int:
 
 def generate(arguments: argparse.Namespace) -> int:
     """Deal boards, as rows of * and . or into files."""
+    from msresearch.formats._text import could_be_one
     from msresearch.formats._write import board_text
 
     ensemble, seed, n = _ensemble(arguments), _seed(arguments), as_int(arguments.n, "n")
@@ -99,7 +97,7 @@ def generate(arguments: argparse.Namespace) -> int:
         for index, board in enumerate(boards, offset):
             if index > offset:
                 print()
-            if len(board) == 1 < n:  # Single rows between blank lines would read as one board.
+            if n > 1 and could_be_one(n, *board.shape):
                 print(f"# board {index}")
             print(board_text(board), end="")
         return 0

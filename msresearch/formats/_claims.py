@@ -1,6 +1,7 @@
 """The limits on an input, and checks of what it claims about its board."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Container, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,26 @@ MAX_BYTES = 256 * 2**20  # Of many boards, in the forms that we write.
 MAX_TEXT = 32 * 2**20  # Of any other text.
 MAX_ROWS = 2**19  # Of that: a row costs far more memory than its bytes.
 
+SIZE = re.compile(r"\b([1-9]\d{0,8}) ?[x×] ?([1-9]\d{0,8})(?: ?[/x] ?(\d{1,9}))?\b")
+_WORDS = {
+    "rows": ["rows", "height", "n_rows", "num_rows"],
+    "columns": ["columns", "cols", "width", "n_cols", "num_cols"],
+    "mines": ["mines", "mine", "bombs", "n_mines", "num_mines", "mine_count"],
+}
+QUANTITIES = {word: what for what, words in _WORDS.items() for word in words}
+_NAME_FIRST = re.compile(r"\b(?P<name>\w++) ?[:=] *+(?P<number>\d{1,9})\b")
+_NUMBER_FIRST = re.compile(r"\b(?P<number>\d{1,9}) (?P<name>mines?|bombs|rows|columns)\b", re.I)
+
 View = NDArray[np.int8]
+
+
+class Claim(NamedTuple):
+    """A size or a mine count that a title, a header or a record states."""
+
+    place: str  # Such as "line 1".
+    what: str  # "rows", "columns", "mines", "shorter side" or "longer side".
+    value: int
+    is_alone: bool = True  # Whether no other words stand around it, as in "3 mines were hit".
 
 
 class Position(NamedTuple):
@@ -25,8 +45,6 @@ class Position(NamedTuple):
 
 class BoardList(list[Boards]):
     """Boards from a file, with its `ensemble`, `seed` and `offset`, and their `starts`."""
-
-    may_be_one = False  # Whether only blank lines part them.
 
     def __init__(
         self,
@@ -51,10 +69,42 @@ def check_limits(size: int = 0, rows: int = 0, many: bool = False) -> None:
     if size > (MAX_BYTES if many else MAX_TEXT):
         raise ValueError(
             f"too large: the limit is {MAX_TEXT // 2**20} MiB, or {MAX_BYTES // 2**20} MiB for "
-            "many boards as write_boards writes them"
+            "many boards just as write_boards wrote them"
         )
     if rows > MAX_ROWS:
         raise ValueError(f"too large: the limit for a board in text is {MAX_ROWS:,} lines or rows")
+
+
+def claims_in(text: str, place: str) -> list[Claim]:
+    """Find what a title states: a level such as 30x16/99, "10 mines", or "Width: 9"."""
+    text, claims = text.strip("# \t,;"), []
+    for found in SIZE.finditer(text):
+        shorter, longer = sorted([int(found[1]), int(found[2])])  # Players write both orders.
+        claims += [Claim(place, "shorter side", shorter), Claim(place, "longer side", longer)]
+        if found[3]:
+            claims.append(Claim(place, "mines", int(found[3]), found[0] == text))
+    rest = _NAME_FIRST.sub("", SIZE.sub("", text))
+    for found in [*_NAME_FIRST.finditer(text), *_NUMBER_FIRST.finditer(rest)]:
+        if what := QUANTITIES.get(found["name"].lower()):
+            claims.append(Claim(place, what, int(found["number"]), found[0] == text))
+    return claims
+
+
+def check_claims(
+    claims: Iterable[Claim], shape: tuple[int, ...], mines: Container[int] | None = None
+) -> None:
+    """Refuse a stated size that is not this shape, or a mine count that is not among `mines`."""
+    rows, cols = shape
+    true = {"rows": rows, "columns": cols, "shorter side": min(shape), "longer side": max(shape)}
+    for place, what, value, _ in claims:
+        if what == "mines" and mines is not None and value not in mines:
+            raise ValueError(f"{place} states {value} mines, which the cells do not fit")
+        if what != "mines" and value != true[what]:
+            stated = f"a side of {value}" if what.endswith("side") else f"{value} {what}"
+            raise ValueError(
+                f"{place} states {stated}, but the grid has {rows} rows of {cols} cells; mend "
+                "the grid if it is truncated, or else correct that size or title"
+            )
 
 
 def check_header(board: Boards, *, mines: int | None = None, value: int | None = None) -> Boards:
@@ -75,13 +125,13 @@ def mines_of(grid: NDArray[Any], name_cell: Callable[[Cell], str]) -> Boards:
     if not mines.any():
         mines = grid == 1
         if (wrong := grid != mines).any():
-            cell = _first(wrong)
+            cell = first_of(wrong)
             raise ValueError(
                 f"{name_cell(cell)} is {grid[cell]}, but a grid with no mine marked * or -1 "
                 "holds only 0 (safe) and 1 (mine)"
             )
     elif grid[~mines].any() and (wrong := grid != clues(mines)).any():
-        cell = _first(wrong)
+        cell = first_of(wrong)
         raise ValueError(
             f"wrong clue: {name_cell(cell)} shows {grid[cell]}, "
             f"but the mines around it number {clues(mines)[cell]}"
@@ -89,5 +139,16 @@ def mines_of(grid: NDArray[Any], name_cell: Callable[[Cell], str]) -> Boards:
     return np.ascontiguousarray(mines)
 
 
-def _first(mask: Boards) -> Cell:
+def check_clues(view: View, name_cell: Callable[[Cell], str]) -> None:
+    """Refuse a view with a clue that cannot be right."""
+    least, most = clues(view == MINE), clues(view < 0)
+    if (wrong := (view >= 0) & ((view < least) | (view > most))).any():
+        cell = first_of(wrong)
+        raise ValueError(
+            f"wrong clue: {name_cell(cell)} shows {view[cell]}, but the cells around it can hold "
+            f"only {least[cell]} to {most[cell]} mines"
+        )
+
+
+def first_of(mask: Boards) -> Cell:
     return divmod(int(mask.argmax()), mask.shape[1])

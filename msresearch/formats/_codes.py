@@ -11,8 +11,8 @@ import numpy as np
 from msresearch._boards import Boards, Cell, as_cell
 from msresearch._level import BEGINNER, EXPERT, INTERMEDIATE, Level
 from msresearch.formats._binary import read_mbf
-from msresearch.formats._claims import BoardList
-from msresearch.formats._notes import check_alone, is_prose
+from msresearch.formats._claims import BoardList, check_claims
+from msresearch.formats._notes import claims_around, is_prose, without_comments
 
 TATHAM = re.compile(r"(?:\S*#)?(\d{1,9})x(\d{1,9})\w*([:#])(\S*)")
 TATHAM_BOARD = re.compile(r"(?:(\d{1,9}),(\d{1,9}),)?([mu])([0-9a-f]*)")
@@ -21,40 +21,36 @@ URL_FIELD = re.compile(r"(?:^|[?&#; ])([bm])=([^&#\s\"'>)]*)", re.M)
 URL_LEVELS = {"1": BEGINNER, "2": INTERMEDIATE, "3": EXPERT}
 URL_BITS = 5
 
-HEX = re.compile(r"^ *+[0-9a-f]{2}(?:\s++[0-9a-f]{2}\b){3,}+", re.I | re.M)
-_TWO_BYTES = re.compile(r"\w[ \t]++\w")  # On one line.
+# A line of bytes, and any below it. A grid that is two cells wide has only one byte to a line.
+HEX = re.compile(r"^ *+[0-9a-f]{2} ++[0-9a-f]{2}\b[0-9a-f\s]*", re.I | re.M)
 
 
-def tatham_boards(text: str) -> BoardList | None:
-    """Read game ids, one to a line below any titles; None if the text has none."""
-    if "x" not in text:
-        return None
+def coded_boards(text: str) -> BoardList | None:
+    """Read game ids, a URL or hex bytes below any titles; None if the text has none of them."""
+    text = without_comments(text)
     lines = [(at, line.strip()) for at, line in enumerate(text.split("\n"), 1) if line.strip()]
     ids = list(itertools.dropwhile(lambda x: is_prose(x[1]) and not _is_id(x[1]), lines))
-    if not (ids and _is_id(ids[0][1])):
+    if ids and _is_id(ids[0][1]):
+        boards, starts = zip(*(_tatham(*line) for line in ids), strict=True)
+        return BoardList(boards, starts=starts)
+
+    if fields := list(itertools.islice(URL_FIELD.finditer(text), 3)) if "&" in text else []:
+        if sorted(field[1] for field in fields) != ["b", "m"]:
+            raise ValueError("a calculator URL has one b= and one m=; a file holds one board")
+        tail = re.split(r"\s", text[fields[-1].end() :], maxsplit=1)[0]
+        claims = claims_around(text, fields[0].start(1), fields[-1].end() + len(tail))
+        board = _read_url({field[1]: field[2].lower() for field in fields})
+    elif (digits := HEX.search(text)) and _are_bytes(digits[0].split()):
+        claims = claims_around(text, *digits.span())
+        board = read_mbf(bytes.fromhex(digits[0]))
+    else:
         return None
-    boards, starts = zip(*(_tatham(*line) for line in ids), strict=True)
-    return BoardList(boards, starts=starts)
+    check_claims(claims, board.shape, mines=[int(board.sum())])
+    return BoardList([board])
 
 
-def url_board(text: str) -> Boards | None:
-    """Read a calculator URL; None if the text has none."""
-    fields = list(itertools.islice(URL_FIELD.finditer(text), 3)) if "&" in text else []
-    return _read_url(text, fields) if fields else None
-
-
-def hex_board(text: str) -> Boards | None:
-    """Read MBF that was pasted as hex bytes; None if the text has none."""
-    digits = HEX.search(text)
-    if not digits:
-        return None
-    data = bytes.fromhex(digits[0])
-    if not _TWO_BYTES.search(digits[0]):  # Then it is also a grid, two cells wide.
-        mines = int.from_bytes(data[2:4])
-        if not mines or len(data) != 4 + 2 * mines or set("".join(digits[0].split())) <= {"0", "1"}:
-            return None
-    check_alone(text, *digits.span())
-    return read_mbf(data)
+def _are_bytes(words: list[str]) -> bool:
+    return len(words) > 3 and all(len(word) == 2 for word in words)
 
 
 def _is_id(line: str) -> bool:
@@ -100,12 +96,7 @@ def _stream(seed: bytes, size: int) -> np.ndarray:
     return np.frombuffer(b"".join(blocks), np.uint8, size)
 
 
-def _read_url(text: str, fields: list[re.Match[str]]) -> Boards:
-    if sorted(field[1] for field in fields) != ["b", "m"]:
-        raise ValueError("a calculator URL has one b= and one m=; a file holds one board")
-    tail = fields[-1].end()
-    check_alone(text, fields[0].start(1), tail + len(re.split(r"\s", text[tail:], maxsplit=1)[0]))
-    query = {field[1]: field[2].lower() for field in fields}
+def _read_url(query: dict[str, str]) -> Boards:
     level = _url_level(query["b"])
     if wrong := re.search(r"[^0-9a-v]", query["m"]):
         raise ValueError(f"m= in a calculator URL holds 0-9 and a-v, not {wrong[0]!r}")

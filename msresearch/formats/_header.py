@@ -1,6 +1,7 @@
-"""Our header over many boards, and the check that its seed deals them."""
+"""Our header over many boards, and the checks of what it states."""
 
 import json
+import re
 import warnings
 from collections.abc import Sequence
 from typing import Any
@@ -11,37 +12,29 @@ from msresearch._boards import Boards, as_cell
 from msresearch._checks import as_int
 from msresearch.formats._claims import BoardList
 from msresearch.generation._ensemble import Ensemble, as_ensemble
+from msresearch.generation._placements import Custom, Independent
 
-HEADER = "# msresearch "  # Then JSON of the ensemble, the seed, the offset and the start.
+HEADER = "# msresearch "  # Then JSON of the ensemble, seed, offset, start, boards and cells.
 
+_HEADER_LINE = re.compile(rf"\n{HEADER}(\{{.*)")
 _CELLS_AT_ONCE = 2**22  # In the boards that are dealt again to check a seed.
 
 
-def split_headers(text: str) -> tuple[list[str], list[str]]:
-    """Give the JSON of each of our headers, and the text around them."""
-    first, *parts = f"\n{text}".split(f"\n{HEADER}{{")
-    headers, rest = [], [first]
-    for part in parts:
-        header, _, below = part.partition("\n")
-        headers.append("{" + header)
-        rest.append("\n" + below)
-    return headers, rest
+def split_header(text: str) -> tuple[dict[str, Any], str]:
+    """Give what our header states, and the text with that line empty.
 
-
-def stated_header(text: str) -> dict[str, Any]:
-    """Read our header, if the text has just one."""
-    headers, _ = split_headers(text)
-    if len(headers) != 1:
-        return {}
+    Files that were joined into one have several headers, and then state nothing.
+    """
+    parts = _HEADER_LINE.split(f"\n{text}")
     try:
-        return dict(json.loads(headers[0]))
+        header = dict(json.loads(parts[1])) if len(parts) == 3 else {}
     except (ValueError, RecursionError):
-        warnings.warn("the header is damaged, so what it states is left out", stacklevel=1)
-        return {}
+        raise ValueError(f"the line that starts with {HEADER!r} is damaged; remove it") from None
+    return header, "\n".join(parts[::2])[1:]
 
 
 def with_header(boards: list[Boards], header: dict[str, Any]) -> BoardList:
-    """Attach what a header states to its boards, less what the boards show to be false."""
+    """Attach what a header states to its boards, which must fit it. A false seed is left out."""
     shapes = {board.shape for board in boards}
     try:
         ensemble, seed, start = (header.get(key) for key in ("ensemble", "seed", "start"))
@@ -53,12 +46,29 @@ def with_header(boards: list[Boards], header: dict[str, Any]) -> BoardList:
     except (TypeError, ValueError) as error:
         raise ValueError(f"the header is damaged: {error}") from None
 
-    if ensemble and shapes != {ensemble.level.shape}:
-        doubt = f"the boards do not have the size of {ensemble}, which the header states"
-        warnings.warn(f"{doubt}; the ensemble and the seed are left out", stacklevel=1)
-        ensemble = seed = None
+    found = {"n": len(boards), "cells": sum(board.size for board in boards)}
+    if any(header.get(key, count) != count for key, count in found.items()):
+        raise ValueError(
+            f"the header states {header.get('n')} boards of {header.get('cells')} cells in all, "
+            f"but there are {found['n']} of {found['cells']}: the file is truncated; if you "
+            "changed its boards, remove the header"
+        )
+    if ensemble:
+        check_level(boards, ensemble)
     seed = true_seed(boards, ensemble, seed, offset)
     return BoardList(boards, ensemble, seed, [start] * len(boards), offset)
+
+
+def check_level(boards: Sequence[Boards], ensemble: Ensemble) -> None:
+    """Refuse a board that has another size or mine count than its ensemble deals."""
+    level, counts_vary = ensemble.level, isinstance(ensemble.placement, Independent | Custom)
+    for at, board in enumerate(boards):
+        mines = np.count_nonzero(board)
+        if board.shape != level.shape or not (counts_vary or mines == level.mines):
+            raise ValueError(
+                f"board {at} is {board.shape[1]}x{board.shape[0]}/{mines}, and so cannot be one of "
+                f"{ensemble}: it is truncated or changed, or that is the wrong ensemble"
+            )
 
 
 def true_seed(

@@ -6,42 +6,56 @@ from typing import Any
 import numpy as np
 
 from msresearch._boards import Boards
-from msresearch.formats._header import split_headers
 
-_HEADED = re.compile(r"(?:# board \d++\n++(?:[.*]++\n)++\n*+)++")
-_HEADING = re.compile(r"# board \d++\n++")
-_ONLY_CELLS = re.compile(r"[.*\n]++")
-_EMPTY_LINES = re.compile(r"\n\n++")
+_HEADING = re.compile(r"# board \d+\n+")
+_EMPTY_LINES = re.compile(r"\n\n+")
+_MOST_ROWS_OF_A_LEVEL = 30
 
 
-def quick_text(text: str) -> list[Boards] | None:
-    """Read several blocks of * and ., of one shape or each under our own heading; or give None."""
-    body = "".join(split_headers(text)[1]).strip("\n") + "\n"
-    if _HEADED.fullmatch(body):
-        blocks = [block.rstrip("\n") for block in _HEADING.split(body)[1:]]
-    elif _ONLY_CELLS.fullmatch(body):
-        blocks = _EMPTY_LINES.split(body.rstrip("\n"))
-        heights = {block.count("\n") + 1 for block in blocks}
-        if len(blocks) < 2 or len(heights) > 1 or heights == {1}:
+def quick_text(text: str, is_counted: bool) -> list[Boards] | None:
+    """Read blocks of * and ., each under our own heading or all of one shape; or give None."""
+    text = text.strip("\n")
+    if not _HEADING.match(text):
+        boards = _boards_of_one_shape(_EMPTY_LINES.split(text)) if text[:1] in ("*", ".") else None
+        rows, cols = boards[0].shape if boards else (0, 0)
+        # A few blocks, or single rows, could be one board. That takes the slow reader.
+        is_sure = boards and rows > 1 and rows * len(boards) > max(cols, _MOST_ROWS_OF_A_LEVEL)
+        return boards if is_sure else None
+
+    blocks = [block.rstrip("\n") for block in _HEADING.split(text)[1:]]
+    if boards := _boards_of_one_shape(blocks):
+        return boards
+    boards = []
+    for block in blocks:
+        if not (one := _boards_of_one_shape([block])):
             return None
-    else:
-        return None
-    if len({(len(block), block.find("\n")) for block in blocks}) == 1:
-        return _boards_of_one_shape(blocks)
-    boards = [_boards_of_one_shape([block]) for block in blocks]
-    return [each[0] for each in boards if each] if all(boards) else None
+        boards += one
+    if not is_counted:
+        _check_last(boards)
+    return boards
 
 
 def _boards_of_one_shape(blocks: list[str]) -> list[Boards] | None:
-    """Read blocks of one length as one array; give None if their rows differ in length."""
-    data = ("\n".join(blocks) + "\n").encode()
+    """Read blocks as one array; give None unless they are boards of * and ., of one shape."""
+    data = ("\n".join(blocks) + "\n").encode(errors="replace")
     stride = data.index(b"\n") + 1
-    if (len(blocks[0]) + 1) % stride:
+    if len(set(map(len, blocks))) > 1 or stride == 1 or (len(blocks[0]) + 1) % stride:
+        return None
+    if data.translate(None, b"*.\n") or data.count(b"\n") != len(data) // stride:
         return None
     marks = np.frombuffer(data, np.uint8).reshape(len(blocks), -1, stride)
-    if data.count(b"\n") != len(data) // stride or (marks[..., -1] != ord("\n")).any():
-        return None
-    return list(marks[..., :-1] == ord("*"))
+    return list(marks[..., :-1] == ord("*")) if (marks[..., -1] == ord("\n")).all() else None
+
+
+def _check_last(boards: list[Boards]) -> None:
+    """Refuse a last board that looks like the beginning of one like all the others."""
+    (rows, cols), (last_rows, last_cols) = boards[0].shape, boards[-1].shape
+    is_beginning = last_rows < rows if last_cols == cols else last_rows == 1 and last_cols < cols
+    if is_beginning and len(boards) > 2 and len({board.shape for board in boards[:-1]}) == 1:
+        raise ValueError(
+            "the last board is smaller than all the others, so the file may be truncated; if it "
+            f"is whole, add its size to its heading, as in '# board 9, {last_cols}x{last_rows}'"
+        )
 
 
 def quick_list(rows: Any) -> Boards | None:

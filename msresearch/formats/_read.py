@@ -5,15 +5,11 @@ from __future__ import annotations
 import json
 import os
 import sys
-import warnings
 from pathlib import Path
 
-import numpy as np
 from numpy.lib import format as npy
 
 from msresearch._boards import Boards
-from msresearch._level import BEGINNER, EXPERT, INTERMEDIATE, RANKED_BEGINNER
-from msresearch.formats._as_view import view_of_array
 from msresearch.formats._binary import (
     EVFS_SUFFIX,
     READERS,
@@ -25,14 +21,14 @@ from msresearch.formats._binary import (
 )
 from msresearch.formats._claims import MAX_BYTES, BoardList, Position, View, check_limits
 from msresearch.formats._symbols import Symbols, as_symbols
-from msresearch.formats._text import boards_in, position_in
+from msresearch.formats._text import boards_in, position_in, position_of_array
 
 MBF_SUFFIXES = (".mbf", ".abf")
 TEXT_SUFFIXES = (".board", ".csv", ".json", ".jsonl", ".mine", ".ndjson", ".rawvf", ".tsv", ".txt")
 SUFFIXES = frozenset({*READERS, EVFS_SUFFIX, *MBF_SUFFIXES, *TEXT_SUFFIXES})
 
 CONTROL = [chr(code) for code in (*range(0x09), *range(0x0E, 0x1A))]  # No text file holds these.
-STANDARD_SHAPES = {level.shape for level in (RANKED_BEGINNER, BEGINNER, INTERMEDIATE, EXPERT)}
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # How .xlsx and .ods start, and how .xls does.
 
 
 def read_boards(
@@ -141,16 +137,10 @@ def parse_boards(
     if suffix == EVFS_SUFFIX:
         return BoardList(map(read_evf, split_evfs(data)))
     reader = READERS.get(suffix) or recognise(data)
-    if not reader:
-        text = decoded(data)
-        if _is_text(text):
-            return boards_in(text, symbols, field)
-    if suffix in MBF_SUFFIXES:
+    if suffix in MBF_SUFFIXES and (reader or not _is_text(decoded(data))):
         reader = read_mbf
     if not reader:
-        raise ValueError(
-            "found no board: this is neither text, a replay, .npy nor a sound MBF board"
-        )
+        return boards_in(_text_of(data, "board"), symbols, field)
     found = reader(data)
     return BoardList(list(found) if found.ndim > 2 else [found])
 
@@ -222,11 +212,8 @@ def read_position(
         symbols, field, data = as_symbols(symbols), _as_field(field), bytes_of(path)
         check_limits(len(data), many=True)
         if data.startswith(npy.MAGIC_PREFIX) or Path(path).suffix.lower() == ".npy":
-            return Position(view_of_array(read_array(data), symbols))
-        text = decoded(data)
-        if not _is_text(text):
-            raise ValueError("found no view: this is neither text nor .npy")
-        return position_in(text, symbols, field)
+            return position_of_array(read_array(data), symbols)
+        return position_in(_text_of(data, "view"), symbols, field)
     except ValueError as error:
         raise ValueError(f"{name_of(path)}: {error}") from None
 
@@ -240,11 +227,6 @@ def _as_field(field: str | None) -> str | None:
 def _only(boards: BoardList, name: str) -> Boards:
     if len(boards) == 1:
         return boards[0]
-    widths, rows = {board.shape[1] for board in boards}, sum(map(len, boards))
-    if boards.may_be_one and len(widths) == 1 and (rows, *widths) in STANDARD_SHAPES:
-        doubt = f"{len(boards)} blocks are read as one board; read_boards reads them apart"
-        warnings.warn(f"{name}{doubt}", stacklevel=3)
-        return np.concatenate(boards)
     raise ValueError(f"{name}this holds {len(boards):,} boards, not one board; use read_boards")
 
 
@@ -260,6 +242,15 @@ def bytes_of(path: str | os.PathLike[str]) -> bytes:
 
 def name_of(path: str | os.PathLike[str]) -> str:
     return "standard input" if path == "-" else os.fspath(path)
+
+
+def _text_of(data: bytes, what: str) -> str:
+    if data.startswith(WORKBOOKS):
+        raise ValueError("this is a workbook or an archive; save the sheet as CSV, or unpack it")
+    text = decoded(data)
+    if not _is_text(text):
+        raise ValueError(f"found no {what}: this is neither text nor a sound file of a known kind")
+    return text
 
 
 def _is_text(text: str) -> bool:

@@ -2,21 +2,27 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from msresearch.formats._claims import MAX_ROWS, MAX_TEXT, check_limits
-from msresearch.formats._grid import Grid, read_grids
-from msresearch.formats._lines import Row
-from msresearch.formats._notes import is_prose, line_at, without_comments
+from msresearch.formats._claims import MAX_ROWS, QUANTITIES, Claim, check_limits, claims_in
+from msresearch.formats._grid import Grid, read_sections
+from msresearch.formats._lines import Row, line_at
+from msresearch.formats._notes import is_prose, without_comments
 from msresearch.formats._symbols import Symbols, meanings_of, plain_text
 
 _FIELD_HINT = "name the one to read with field= (--field in the command)"
+_CELL_OBJECTS = (
+    "its cells are objects, and programs differ in what those hold; pick out the mines yourself, "
+    "as the recipe 'Cells that are objects' shows"
+)
 _START = re.compile(r"^[ \t]*+[\[{]", re.M)
 _RECORD = re.compile(r'[\s\[]*+\{\s*+"')
-# How a list of boards starts, alone or below our header. Only this may pass the limits of text.
-_MANY = re.compile(r'\s*+(\[\s*+\[\s*+[\["]|\{.{0,1000}?"boards"\s*+:)', re.S)
+# Lists of 0 and 1, alone or below our header. Only these may pass the limits of text.
+_MANY = re.compile(r'(\{[^\[]*+(\[[\d, ]*+\], )?"boards":)?\s*+\[\s*+\[\s*+\[[\[\]01,\s]*+\}?\s*')
 _NOT_SPACE = re.compile(r"\S")
 _GRID_NAME = re.compile(r"board|grid|layout|view|field|map|state", re.I)
+_SETTINGS = {"", "config", "level", "meta", "metadata", "params", "settings", "size"}
 _DEEPEST_FIELD = 4
 
 Record = dict[str, Any]
@@ -27,19 +33,20 @@ class Entry(NamedTuple):
 
     place: str  # Such as "record 3", for messages.
     value: Any
+    claims: Sequence[Claim] = ()
 
 
 def read_entries(
     text: str, symbols: Symbols, field: str | None
 ) -> tuple[list[Entry], Record] | None:
     """Give the grids in such JSON, and the record if there is just one; None for other text."""
-    if len(text) > MAX_TEXT and not _MANY.match(text):
-        return None
     values = _json_values(text)
     if len(values) == 1 and _is_list_of_grids(values[0], symbols):
         return [Entry(f"board {at}", value) for at, value in enumerate(values[0])], {}
     if len(values) == 1 and isinstance(values[0], list):
         values = values[0]
+    if _is_nested(values) and isinstance(values[0][0], dict):
+        raise ValueError(_CELL_OBJECTS)
     if not (values and isinstance(values[0], dict)):
         return None
 
@@ -49,32 +56,49 @@ def read_entries(
         fields = _fields(record) if isinstance(record, dict) else {}
         if field not in fields:
             raise ValueError(f"record {at} has no field {field!r}; it has {_listed(fields)}")
-        value = fields[field]
+        value, claims = fields[field], _claims_beside(field, fields)
         if _is_list_of_grids(value, symbols) or (field == "boards" and _is_nested(value)):
             prefix = f"record {at}, " if len(values) > 1 else ""
-            entries += [Entry(f"{prefix}board {index}", x) for index, x in enumerate(value)]
+            entries += [Entry(f"{prefix}board {i}", x, claims) for i, x in enumerate(value)]
         else:
-            entries.append(Entry(f"record {at}, field {field!r}", value))
+            entries.append(Entry(f"record {at}, field {field!r}", value, claims))
     return entries, values[0] if len(values) == 1 else {}
 
 
-def grid_of(value: Any, symbols: Symbols) -> Grid:
+def grid_of(entry: Entry, symbols: Symbols) -> Grid:
     """Read a JSON value as a grid: a list of rows, or text. A row is a list or packed text."""
+    value = entry.value
     if isinstance(value, str):
         check_limits(len(value), value.count("\n"))
-        grids = read_grids(plain_text(value).replace("\r\n", "\n"), symbols)
+        sections = read_sections(plain_text(value).replace("\r\n", "\n"), symbols)
+        grids = [grid for blocks in sections for grid in blocks]
         if len(grids) != 1:
             raise ValueError(f"its text holds {len(grids)} grids, not one")
         if len(grids[0].rows) == 1:
             raise ValueError(
                 "its text is one row, which could be a whole grid laid flat; "
-                "part the rows with / or line ends, or give a list of rows"
+                "separate the rows with / or line ends, or give a list of rows"
             )
-        return grids[0]
+        return grids[0]._replace(claims=[*entry.claims, *grids[0].claims])
     if not (isinstance(value, list) and value and all(isinstance(x, list | str) for x in value)):
         raise ValueError("it is no list of rows")
     check_limits(rows=len(value))
-    return Grid([Row(at, "", ",", _cells(row)) for at, row in enumerate(value, 1)])
+    return Grid([Row(at, _cells(row)) for at, row in enumerate(value, 1)], entry.claims)
+
+
+def _claims_beside(field: str, fields: Record) -> list[Claim]:
+    """Find the size and the mine count that a record states of the grid in one of its fields."""
+    claims, owners = [], _SETTINGS | {field.rpartition(".")[0]}
+    for path, value in fields.items():
+        owner, _, name = path.rpartition(".")
+        if owner not in owners or isinstance(value, list):
+            continue
+        place, what = f"the field {path!r}", QUANTITIES.get(name.lower())
+        if what and re.fullmatch(r"\d{1,18}(\.0)?", str(value)):
+            claims.append(Claim(place, what, int(float(value))))
+        elif name in ("level", "size"):
+            claims += claims_in(str(value), place)
+    return claims
 
 
 def _cells(row: list[Any] | str) -> list[str]:
@@ -84,13 +108,17 @@ def _cells(row: list[Any] | str) -> list[str]:
 
 
 def _spelling(cell: Any) -> str:
-    return "[...]" if isinstance(cell, list | dict) else str(cell)
+    if isinstance(cell, dict):
+        raise ValueError(_CELL_OBJECTS)
+    return "[...]" if isinstance(cell, list) else str(cell)
 
 
 def _json_values(text: str) -> list[Any]:
     """Decode the JSON values below any titles. Give none for text that is not such JSON."""
     if "[" not in text and "{" not in text:
         return []
+    is_many = bool(_MANY.fullmatch(text))
+    check_limits(len(text), many=is_many)
     text = without_comments(text)
     start = _START.search(text)
     if not start:
@@ -100,8 +128,8 @@ def _json_values(text: str) -> list[Any]:
         return []
     values, position = [], start.end() - 1
     is_record = bool(_RECORD.match(text, position))
-    if is_record and not _MANY.match(text, position):
-        check_limits(rows=text.count("\n"))
+    if not is_many:
+        check_limits(rows=text.count("\n" if is_record else "["))
     decoder = json.JSONDecoder()
     while True:
         try:

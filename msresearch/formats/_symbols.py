@@ -27,20 +27,20 @@ _MEANINGS = {
 }
 _TABLE = {symbol: meanings for symbols, meanings in _MEANINGS.items() for symbol in symbols}
 _TABLE |= {str(clue): (clue,) for clue in range(9)}
-_PLAIN = {"*", ".", "true", "false", "-1", *"012345678"}
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,2})([.,][0-9]*)?(e[+-]?0+|e[+-][0-9]{2})?")
 
 _DIGIT_NAMES = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight"]
 _EMOJI = {name: str(clue) for clue, name in enumerate(_DIGIT_NAMES)}
 _EMOJI |= {"bomb": "💣", "boom": "💥", "triangular_flag_on_post": "🚩", "blue_square": "🟦"}
 _EMOJI |= {"white_large_square": "⬜", "black_large_square": "⬛"}
-_MARKUP = re.compile(rf":({'|'.join(_EMOJI)}):|\|\|`?|`(?=\|\|)|[\ufeff\ufe0f\u20e3]")
+_MARKUP = re.compile(rf":({'|'.join(_EMOJI)}):|[\ufeff\ufe0f\u20e3]")
+_SPOILER = re.compile(r"\|\|`? ?([^|`\s]) ?`?\|\|")
 
 
 def plain_text(text: str) -> str:
     """Undo what editors and chats do to cells: an ellipsis, a spoiler, a digit as an emoji."""
     text = unicodedata.normalize("NFKC", text).rstrip("\x1a").replace("\N{MINUS SIGN}", "-")
-    return _MARKUP.sub(lambda found: _EMOJI.get(found[1], ""), text)
+    return _SPOILER.sub(r"\1", _MARKUP.sub(lambda found: _EMOJI.get(found[1], ""), text))
 
 
 def as_symbols(symbols: Any) -> dict[str, int]:
@@ -87,8 +87,3 @@ def meanings_of(cell: str, symbols: Symbols) -> tuple[int, ...]:
     if given is not None:
         return (given,)
     return _TABLE.get(cell) or _TABLE.get(name_of(cell), ())
-
-
-def is_plain(cell: str) -> bool:
-    """Tell whether a cell is a clue, -1, a bool, * or a dot: what a grid of any alphabet holds."""
-    return name_of(cell) in _PLAIN

@@ -15,9 +15,9 @@ from numpy.typing import ArrayLike
 
 from msresearch._boards import Boards, Cell, as_board, as_boards, as_cell, stacked
 from msresearch._checks import as_choice, as_int
-from msresearch.formats._axes import NARROW_HEADER
 from msresearch.formats._claims import check_limits
-from msresearch.formats._header import HEADER, true_seed
+from msresearch.formats._header import HEADER, check_level, true_seed
+from msresearch.formats._labels import NARROW_HEADER
 from msresearch.generation._ensemble import EnsembleLike, as_ensemble
 from msresearch.store._replace import replace_file
 
@@ -117,8 +117,8 @@ def _header(
         start = ensemble.start
     for shape in {board.shape for board in boards}:
         start = None if start is None else as_cell(start, shape)
-        if ensemble and shape != ensemble.level.shape:
-            raise ValueError(f"a board of shape {shape} cannot be one of {ensemble}")
+    if ensemble:
+        check_level(boards, ensemble)
     seed = None if seed is None else as_int(seed, "seed")
     offset = 0 if offset is None else as_int(offset, "offset")
     header = {
@@ -134,9 +134,8 @@ def _many(boards: list[Boards], header: dict[str, Any], suffix: str) -> bytes:
     if suffix == ".txt":
         numbered = enumerate(boards, header.get("offset", 0))
         blocks = [f"# board {index}\n{board_text(board)}" for index, board in numbered]
-        if header:
-            blocks.insert(0, f"{HEADER}{json.dumps(header)}\n")
-        return "\n".join(blocks).encode()
+        totals = {"n": len(boards), "cells": sum(board.size for board in boards)}  # Show a cut.
+        return "\n".join([f"{HEADER}{json.dumps(header | totals)}\n", *blocks]).encode()
     listed = b"[\n" + b",\n".join(_json(board).rstrip() for board in boards) + b"\n]"
     if header:
         listed = json.dumps(header)[:-1].encode() + b', "boards": ' + listed + b"}"

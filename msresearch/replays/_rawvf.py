@@ -5,7 +5,7 @@ import datetime
 import re
 from array import array
 
-from msresearch.formats._notes import line_at
+from msresearch.formats._lines import line_at
 from msresearch.formats._programs import rawvf_marker
 from msresearch.replays._events import (
     CELL_PIXELS,
