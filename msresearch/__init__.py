@@ -14,7 +14,7 @@ A level is "beginner", "intermediate", "expert", or WIDTHxHEIGHT/MINES.
 
 import lazy_loader
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"
 
 # __init__.pyi lists the public names. Each is imported on first use, so that start-up is quick.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

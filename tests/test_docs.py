@@ -12,7 +12,7 @@ import msresearch as ms
 from msresearch.cli import main
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), ROOT / "data" / "README.md", *ROOT.glob("docs/*.md")])
 CITED = re.compile(
     r"(-?\d[\d,]*\.?\d*(?:e-?\d+)?)(%| million| trillion)?\**<!--([\w.]+)(?::(\w+))?-->"
 )

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 import msresearch as ms
+from msresearch.results._latex import latex_estimate
 
 needs_pdflatex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 
@@ -97,3 +98,8 @@ def test_pdflatex_takes_every_table_and_citation(run, typeset):
         ms.cite("lattice.deduction.pair.density", "latex"),
     ]
     assert "Output written on paper.pdf" in typeset("".join(parts))
+
+
+def test_the_lower_end_of_a_rare_share_does_not_read_as_zero():
+    # One hit in a million has an exact interval from 2.5e-8.
+    assert r"2.5 \times 10^{-8}" in latex_estimate(1e-6, 2.53e-8, 5.57e-6)

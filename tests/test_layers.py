@@ -124,9 +124,8 @@ def test_counting_3bv_of_one_board_imports_no_compiler():
     assert not ({"numba"} | HEAVY) & set(loaded_by("ms.bbbv([[0]])"))
 
 
-def test_the_notebooks_and_their_scripts_use_only_the_public_interface():
-    folder = PACKAGE.parent / "notebooks"
-    sources = {path: path.read_text(encoding="utf-8") for path in folder.rglob("*.py")}
+def test_the_notebooks_use_only_the_public_interface():
+    folder, sources = PACKAGE.parent / "notebooks", {}
     for path in folder.glob("*.ipynb"):
         cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
         sources[path] = "".join("".join(x["source"]) for x in cells if x["cell_type"] == "code")

@@ -16,7 +16,7 @@ import nbformat
 ROOT = Path(__file__).resolve().parents[2]
 
 _DOWNLOADS = ["data/*.csv", "data/*.json", "figures/*.png", "figures/*.pdf", "figures/*.csv"]
-_PAGES = ["README.md", "docs/*.md", "data/README.md", "figures/README.md", "notebooks/README.md"]
+_PAGES = ["*.md", "docs/*.md", "data/README.md", "figures/README.md", "notebooks/README.md"]
 
 _LINK = re.compile(r"(?<=\]\()[^)#:\s]+(?=[#)])")  # Its file. One with a : is on another host.
 _HEADING_LINK = re.compile(r"(?<=\]\(#)[^)]+")  # Jupyter keeps capitals and commas in an anchor.

@@ -71,6 +71,9 @@ def latex_estimate(value: float, low: float, high: float) -> str:
         latex_number(rounded(number, low, high, like=value)[0])
         for number in (value, value - low, high - value)
     )
+    if low and below == shown:  # The margin would read as reaching 0.
+        shown, first, last = map(latex_number, rounded(value, low, high))
+        return rf"${shown}\ [{first}, {last}]$"
     if below == above:
         return rf"${shown} \pm {above}$"
     return f"${{{shown}}}^{{+{above}}}_{{-{below}}}$"

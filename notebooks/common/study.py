@@ -81,10 +81,9 @@ class Study:
         return self.stored(ms.sweep, ensembles, sizes, metrics=metrics, **self._seeded(options))
 
     def tails(self, level: Any, chains: int, steps: int, **options: Any) -> ms.Tails:
-        """Call `ms.tails` likewise. Chains and steps share EFFORT, as short chains do not mix."""
-        root = self._variables["EFFORT"] ** 0.5
-        effort = {"chains": max(round(chains * root), 4), "steps": max(round(steps * root), 10)}
-        return self.stored(ms.tails, level, **effort, **self._seeded(options))
+        """Call `ms.tails` likewise. EFFORT scales only the chains, as short ones do not mix."""
+        chains = max(round(chains * self._variables["EFFORT"]), 4)
+        return self.stored(ms.tails, level, chains=chains, steps=steps, **self._seeded(options))
 
     def stored(self, function: Callable[..., Result], *arguments: Any, **options: Any) -> Result:
         """Call any function that takes `store=`, and note which stored files it used."""
