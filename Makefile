@@ -13,20 +13,20 @@ reproduce: $(USERS)  ## Execute the notebooks, and publish them with figures/ an
 	$(BIN)/python notebooks/execute.py --publish
 
 figure: $(USERS)  ## make figure NAME=02_expert_3bv WIDTH=3.4 FILE=expert.pdf; with no name, a list.
-	@$(BIN)/python notebooks/figure.py $(NAME) $(if $(WIDTH),--width $(WIDTH)) $(if $(FILE),-o "$(FILE)")
+	@PYTHONPATH=notebooks $(BIN)/python -m _publishing.figure $(NAME) $(if $(WIDTH),--width $(WIDTH)) $(if $(FILE),-o "$(FILE)")
 
 lab: $(USERS)
 	$(BIN)/python -m jupyterlab notebooks
 
 site: $(PUBLISHERS)  ## Build build/site from the docs, the docstrings and the saved notebooks.
-	$(BIN)/python docs/_site/build.py
+	$(BIN)/python tools/site/build.py
 
 site-test: site $(SITE_TESTERS)  ## Test the site in Chromium, which must be on the PATH.
-	$(BIN)/python -m pytest tests/browser
+	$(BIN)/python -m pytest tests/site
 
 from-scratch: $(USERS)  ## Compute all of data/ again, and compare. Run it again to resume.
 	MSRESEARCH_OUTPUT=$(SCRATCH) $(BIN)/python notebooks/execute.py --publish --jobs 1
-	$(BIN)/python notebooks/compare.py data $(SCRATCH)/data
+	$(BIN)/python notebooks/_publishing/compare.py data $(SCRATCH)/data
 
 test: $(DEVELOPERS)  ## The quick tests.
 	$(BIN)/python -m pytest -n 2 --dist loadfile
@@ -39,8 +39,8 @@ oldest:  ## A short test on the oldest dependencies allowed. Their wheels need P
 	sed -n 's/^    "\([a-z-]*\)>=\([0-9.]*\)",$$/\1==\2/p' pyproject.toml > build/oldest/pins.txt
 	build/oldest/bin/python -m pip install --quiet -c build/oldest/pins.txt -e . hypothesis pytest-timeout
 	NUMBA_CACHE_DIR=build/oldest/compiled build/oldest/bin/python -m pytest \
-		msresearch tests/test_promises.py tests/test_computing.py tests/test_plot.py \
-		tests/test_reasons.py
+		msresearch --ignore=msresearch/study tests/test_promises.py tests/runs/test_computing.py tests/plot/test_plot.py \
+		tests/solver/test_reasons.py
 
 lint: $(DEVELOPERS)
 	$(BIN)/ruff check .
@@ -48,7 +48,7 @@ lint: $(DEVELOPERS)
 	$(BIN)/mypy
 
 bench: $(DEVELOPERS)  ## Speed and memory, beside the peers.
-	$(BIN)/python tests/benchmarks/run.py
+	$(BIN)/python tools/benchmarks/run.py
 
 $(USERS): EXTRAS := notebooks
 $(DEVELOPERS): EXTRAS := notebooks,cluster,dev

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from msresearch.sampling import _counting
+from msresearch.runs.sampling import _counting
 
 # Seeded, and with no deadline: a first call may have to compile.
 settings.register_profile(

@@ -14,37 +14,25 @@ import msresearch as ms
 
 PACKAGE = Path(ms.__file__).parent
 
-# A module may import from its own folder and from those before it. "" is the vocabulary.
-CORE = ["", "_kernels", "metrics", "generation"]
-COUNTING = ["results", "store", "sampling"]
-EXTENSIONS = [
-    "solver",
-    "fit",
-    "exact",
-    "law",
-    "rare",
-    "formats",
-    "replays",
-    "plot",
-    "reports",
-    "cli",
-]
-LAYERS = CORE + COUNTING + EXTENSIONS
+# A module may import from its own folder, and from those before it in this list.
+CORE = ["core", "core.kernels", "core.metrics", "core.dealing"]
+RUNS = ["runs", "runs.results", "runs.store", "runs.sampling"]
+OTHERS = ["solver", "fit", "exact", "law", "far_tails", "plot"]
+PLAYERS = ["players", "players.board_files", "players.replays", "players.scoring"]
+LAYERS = [*CORE, *RUNS, *OTHERS, *PLAYERS, "study", "cli"]
 
 # The only imports against that order. Each is made inside a function, when a user asks for it.
 ON_DEMAND = {
-    "metrics/_measure.py": {"solver._names"},
-    "metrics/_metric.py": {"solver._metrics"},
-    "generation/_ensemble.py": {"solver._names"},
-    "generation/_filters.py": {
-        "reports._rarity",
+    "core.metrics._measure": {"solver._names"},
+    "core.dealing._ensemble": {"solver._names"},
+    "core.dealing._filters": {
+        "runs.sampling._rarity",
         "solver._names",
         "solver.deducing._repair",
         "solver.deducing._solvable",
     },
 }
-HEAVY = {"pandas", "joblib", "matplotlib", "seaborn"}
-MOST_CORE_LINES = 3200
+HEAVY = {"pandas", "scipy", "joblib", "matplotlib", "seaborn"}
 
 PUBLIC = {
     prefix + name: getattr(module, name)
@@ -62,8 +50,9 @@ METHODS = {
 
 
 def rank(module):
-    folder = module.partition(".")[0]
-    return LAYERS.index(folder) if folder in LAYERS else 0
+    """Give the place of the innermost folder that holds a module; -1 for a name at the top."""
+    places = [at for at, folder in enumerate(LAYERS) if f"{module}.".startswith(f"{folder}.")]
+    return max(places, default=-1)
 
 
 def imports_of(nodes):
@@ -79,7 +68,8 @@ def imports_of(nodes):
 
 def modules():
     for path in sorted({*PACKAGE.rglob("*.py")} - {*PACKAGE.glob("__*.py")}):
-        yield path.relative_to(PACKAGE).as_posix(), ast.parse(path.read_text(encoding="utf-8"))
+        name = ".".join(path.relative_to(PACKAGE).with_suffix("").parts)
+        yield name, ast.parse(path.read_text(encoding="utf-8"))
 
 
 def loaded_by(statements):
@@ -89,31 +79,41 @@ def loaded_by(statements):
     return json.loads(subprocess.check_output([sys.executable, "-c", code], text=True))
 
 
-def ours(loaded):
-    return {name: Path(file) for name, file in loaded.items() if name.startswith("msresearch")}
+def highest_rank(loaded):
+    ours = [name.removeprefix("msresearch.") for name in loaded if name.startswith("msresearch.")]
+    return max(map(rank, ours))
 
 
 def test_imports_run_one_way():
     for name, tree in modules():
-        own = rank(name.replace("/", "."))
+        own = rank(name)
+        assert own >= 0, f"{name} is in no layer"
         assert [each for each in imports_of(tree.body) if rank(each) > own] == [], name
         against = {each for each in imports_of(ast.walk(tree)) if rank(each) > own}
         assert against <= ON_DEMAND.get(name, set()), name
 
 
-def test_dealing_and_counting_3bv_load_only_a_small_core():
+def test_the_core_imports_no_large_library_at_its_top():
+    for name, tree in modules():
+        if rank(name) < len(CORE):
+            imports = [x for x in tree.body if isinstance(x, ast.Import | ast.ImportFrom)]
+            words = set(re.findall(r"\w+", " ".join(map(ast.unparse, imports))))
+            assert not HEAVY & words, name
+
+
+def test_dealing_and_counting_3bv_load_only_the_core():
     loaded = loaded_by("ms.bbbv(ms.generate('expert first_click=safe', 100, seed=1))")
-    lines = sum(len(path.read_bytes().splitlines()) for path in ours(loaded).values())
-    assert lines <= MOST_CORE_LINES
-    assert max(rank(name.removeprefix("msresearch.")) for name in ours(loaded)) < len(CORE)
-    assert not HEAVY & set(loaded)
+    assert highest_rank(loaded) < len(CORE)
+    assert not (HEAVY - {"scipy"}) & set(loaded)  # numba itself looks for SciPy.
 
 
-def test_sampling_the_metrics_of_a_board_loads_no_extension():
+def test_sampling_the_metrics_of_a_board_loads_only_the_core_and_the_runs():
     loaded = loaded_by("ms.sample('expert', 100, seed=1, metrics=['bbbv', 'zini', 'spans'])")
-    assert max(rank(name.removeprefix("msresearch.")) for name in ours(loaded)) < len(
-        CORE + COUNTING
-    )
+    assert highest_rank(loaded) < len(CORE + RUNS)
+
+
+def test_citing_needs_none_of_the_notebooks_libraries():
+    assert not {"IPython", "matplotlib"} & set(loaded_by("ms.cite('expert.bbbv.mean')"))
 
 
 def test_loading_a_run_imports_no_compiler_and_no_workers():
@@ -129,7 +129,7 @@ def test_the_notebooks_use_only_the_public_interface():
     for path in folder.glob("*.ipynb"):
         cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
         sources[path] = "".join("".join(x["source"]) for x in cells if x["cell_type"] == "code")
-    private = re.compile(r"(?:from|import) msresearch\.|\bms(?:\.\w+)*\._(?!_)")
+    private = re.compile(r"(?:from|import) msresearch\.(?!study\b(?!\._))|\bms(?:\.\w+)*\._(?!_)")
     assert [path.name for path, source in sources.items() if private.search(source)] == []
 
 

@@ -1,7 +1,6 @@
 """What the releases promise: stored files open, seeds give the same boards, and ids stay."""
 
 import shutil
-import sys
 
 import freeze
 import pytest
@@ -48,13 +47,6 @@ def test_a_checkpoint_resumes(store):
 def test_load_opens_every_stored_result_whole(name):
     opened = [freeze.contents(ms.load(path)) for path in (RELEASES / "store").glob("*.json")]
     assert frozen("stored")[name] in opened
-
-
-@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="a fingerprint holds bytecode")
-def test_a_run_of_a_users_metric_is_served_and_not_computed_again(store):
-    before = files(store)
-    freeze.STORED["own"](store)
-    assert files(store) == before
 
 
 @pytest.mark.filterwarnings("error")

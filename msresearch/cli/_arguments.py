@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import Any
 
 from msresearch import __version__
-from msresearch._boards import COVERED, MINE
 from msresearch.cli import _commands
-from msresearch.generation._first_click import FIRST_CLICKS
+from msresearch.core._boards import COVERED, MINE
+from msresearch.core.dealing._first_click import FIRST_CLICKS
 from msresearch.solver._names import LOGICS, STRATEGIES
 
 

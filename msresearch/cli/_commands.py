@@ -10,18 +10,18 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msresearch as ms
-from msresearch._boards import Boards
-from msresearch._checks import as_int
-from msresearch._kernels.seeds import as_seed
-from msresearch._text import Row
 from msresearch.cli import _output, _prose
-from msresearch.generation._ensemble import Ensemble, as_ensemble, read_rule
+from msresearch.core._boards import Boards
+from msresearch.core._checks import as_int
+from msresearch.core.dealing._ensemble import Ensemble, as_ensemble, read_rule
+from msresearch.core.kernels.seeds import as_seed
+from msresearch.runs._text import Row
 
 
 def score(arguments: argparse.Namespace) -> int:
     """Measure boards and replays, and say how rare each 3BV is."""
-    from msresearch.reports._scoring import columns_of, score_each
-    from msresearch.reports._summary import Totals
+    from msresearch.players.scoring._score import columns_of, score_each
+    from msresearch.players.scoring._summary import Totals
 
     errors: list[Exception] = []
 
@@ -66,7 +66,7 @@ def score(arguments: argparse.Namespace) -> int:
 
 def advise(arguments: argparse.Namespace) -> int:
     """Name the best move in a position, and the chance to win."""
-    from msresearch.formats._read import read_position
+    from msresearch.players.board_files._read import read_position
 
     view, stated = read_position(arguments.file, arguments.symbols, arguments.field)
     mines = stated if arguments.mines is None else arguments.mines
@@ -86,8 +86,8 @@ def advise(arguments: argparse.Namespace) -> int:
 
 def generate(arguments: argparse.Namespace) -> int:
     """Deal boards, as rows of * and . or into files."""
-    from msresearch.formats._text import could_be_one
-    from msresearch.formats._write import board_text
+    from msresearch.players.board_files._text import could_be_one
+    from msresearch.players.board_files._write import board_text
 
     ensemble, seed, n = _ensemble(arguments), _seed(arguments), as_int(arguments.n, "n")
     offset, boards = arguments.offset, _deal(ensemble, n, seed, arguments.offset)
@@ -118,7 +118,7 @@ def generate(arguments: argparse.Namespace) -> int:
 
 def _deal(ensemble: Ensemble, n: int, seed: int, offset: int) -> Iterator[Boards]:
     """Give boards one by one, with only a chunk of them in memory."""
-    from msresearch._kernels.packed import chunks
+    from msresearch.core.kernels.packed import chunks
 
     for first, stop in chunks(ensemble.level.cells, offset, offset + n):
         yield from ms.generate(ensemble, stop - first, seed=seed, offset=first)
@@ -176,7 +176,7 @@ def sample(arguments: argparse.Namespace) -> int:
 
 def cite(arguments: argparse.Namespace) -> int:
     """Print a statistic with its uncertainty, ready to cite."""
-    from msresearch.reports._search import search
+    from msresearch.study._search import search
 
     words = " ".join(arguments.id)
     found = search(ms.statistics(), words) if words else ms.statistics()
@@ -195,8 +195,8 @@ def cite(arguments: argparse.Namespace) -> int:
 
 def verify(arguments: argparse.Namespace) -> int:
     """Check stored runs: every checksum, and a block of each dealt again from its seed."""
-    from msresearch.store import _verification
-    from msresearch.store._catalogue import SHIPPED
+    from msresearch.runs.store import _verification
+    from msresearch.runs.store._catalogue import SHIPPED
 
     in_checkout = Path("data/statistics.csv").exists() and Path("msresearch").is_dir()
     folder = Path(arguments.folder or ("data" if in_checkout else SHIPPED))

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any, TextIO
 
 import msresearch as ms
-from msresearch._boards import Boards
-from msresearch._text import Row, csv_text
 from msresearch.cli._prose import printable, title_of
-from msresearch.store._replace import replace_file
+from msresearch.core._boards import Boards
+from msresearch.runs._text import Row, csv_text
+from msresearch.runs.store._replace import replace_file
 
 MOST_DRAWN = 12
 

@@ -1,7 +1,7 @@
 """Scores in words."""
 
-from msresearch._boards import Cell
-from msresearch._text import Row, rounded
+from msresearch.core._boards import Cell
+from msresearch.runs._text import Row, rounded
 
 _RANKED = {
     True: "rankings would accept this 3BV",

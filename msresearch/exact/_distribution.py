@@ -10,16 +10,16 @@ from typing import Self
 
 import pandas as pd
 
-from msresearch._checks import as_choice
-from msresearch._level import Level, as_level
+from msresearch.core._checks import as_choice
+from msresearch.core._level import Level, as_level
+from msresearch.core.dealing._ensemble import EnsembleLike, as_uniform_level
 from msresearch.exact._limits import check_limits
 from msresearch.exact._transfer import Piece, count_piece
-from msresearch.generation._ensemble import EnsembleLike, as_uniform_level
-from msresearch.results._distribution import Distribution
-from msresearch.results._source import Source
-from msresearch.store._catalogue import Store
-from msresearch.store._files import Record, Stored, StoreError
-from msresearch.store._job import Job, Task, run
+from msresearch.runs.results._distribution import Distribution
+from msresearch.runs.results._source import Source
+from msresearch.runs.store._catalogue import Store
+from msresearch.runs.store._files import Record, Stored, StoreError
+from msresearch.runs.store._job import Job, Task, run
 
 
 def distribution(

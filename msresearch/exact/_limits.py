@@ -2,7 +2,7 @@
 
 import math
 
-from msresearch._level import Level
+from msresearch.core._level import Level
 from msresearch.exact._profiles import LAG
 
 _MAX_SECONDS = 15 * 60

@@ -16,10 +16,10 @@ from fractions import Fraction
 
 from numpy.polynomial import Polynomial
 
-from msresearch._boards import Cell
-from msresearch.generation._ensemble import EnsembleLike, as_uniform_level
-from msresearch.results._estimate import Estimate
-from msresearch.results._run import Run
+from msresearch.core._boards import Cell
+from msresearch.core.dealing._ensemble import EnsembleLike, as_uniform_level
+from msresearch.runs.results._estimate import Estimate
+from msresearch.runs.results._run import Run
 
 _REACH = 2  # Whether a cell counts depends only on the cells this near.
 

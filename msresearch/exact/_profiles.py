@@ -18,10 +18,10 @@ Layouts with the same profile have the same futures, so they are counted togethe
 import numpy as np
 from numpy.typing import NDArray
 
-from msresearch._boards import Integers
-from msresearch._kernels.bits import ZERO, Words
-from msresearch._kernels.jit import inline, kernel
-from msresearch._kernels.random import mix
+from msresearch.core._boards import Integers
+from msresearch.core.kernels.bits import ZERO, Words
+from msresearch.core.kernels.jit import inline, kernel
+from msresearch.core.kernels.random import mix
 
 Bytes = NDArray[np.uint8]
 Place = tuple[int, int, int, int, bool]  # The row and column, the shape, and whether it counts 3BV.

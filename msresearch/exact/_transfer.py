@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from msresearch._boards import Integers
-from msresearch._kernels.jit import kernel
-from msresearch._level import Level
+from msresearch.core._boards import Integers
+from msresearch.core._level import Level
+from msresearch.core.kernels.jit import kernel
 from msresearch.exact._profiles import LAG, NOWHERE, first_profile, successors
 
 _FAR = 2**62  # Beyond any 3BV.

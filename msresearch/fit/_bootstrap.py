@@ -14,11 +14,11 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import special
 
-from msresearch.results._estimate import Estimate
-from msresearch.results._family import family_text
-from msresearch.results._intervals import TAIL, Floats
-from msresearch.results._points import Points
-from msresearch.results._source import combined
+from msresearch.runs.results._estimate import Estimate
+from msresearch.runs.results._family import family_text
+from msresearch.runs.results._intervals import TAIL, Floats
+from msresearch.runs.results._points import Points
+from msresearch.runs.results._source import combined
 
 _RESAMPLES = 400
 _LEAST_P_VALUE = 0.05  # A window fits if chance alone would leave such misses this often.

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from msresearch._level import Level
+from msresearch.core._level import Level
 from msresearch.fit._bootstrap import FitError
-from msresearch.results._family import curve_of, ensembles_in
-from msresearch.results._points import Points
+from msresearch.runs.results._family import curve_of, ensembles_in
+from msresearch.runs.results._points import Points
 
 
 def as_curve(points: Points, least: int) -> Points:

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from numpy.polynomial import Polynomial
 
-from msresearch._checks import as_float
+from msresearch.core._checks import as_float
 from msresearch.fit._bootstrap import Fit, FitError, Solution, Window, fit
 from msresearch.fit._checking import as_curve
-from msresearch.results._estimate import Estimate
-from msresearch.results._intervals import Floats
-from msresearch.results._points import Points, as_points, takes_a_table
-from msresearch.results._sweep import Sweep
+from msresearch.runs.results._estimate import Estimate
+from msresearch.runs.results._intervals import Floats
+from msresearch.runs.results._points import Points, as_points, takes_a_table
+from msresearch.runs.results._sweep import Sweep
 
 _WIDTHS = (12, 9, 7, 5, 4, 3, 2)  # The windows, in points nearest to the answer.
 _DEGREE = 3

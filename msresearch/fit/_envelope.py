@@ -3,8 +3,8 @@
 import math
 import statistics
 
-from msresearch.results._estimate import Estimate, as_estimate
-from msresearch.results._source import combined
+from msresearch.runs.results._estimate import Estimate, as_estimate
+from msresearch.runs.results._source import combined
 
 
 def envelope(*fits: Estimate) -> Estimate:

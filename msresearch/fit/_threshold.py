@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 from scipy import optimize, special
 
-from msresearch._checks import as_bounds, as_float
+from msresearch.core._checks import as_bounds, as_float
 from msresearch.fit._bootstrap import Fit, FitError, Solution, Window, fit
 from msresearch.fit._checking import check_fittable, check_one_curve
-from msresearch.results._estimate import Estimate
-from msresearch.results._intervals import Floats
-from msresearch.results._points import Points, as_points, takes_a_table
-from msresearch.results._sweep import Sweep
+from msresearch.runs.results._estimate import Estimate
+from msresearch.runs.results._intervals import Floats
+from msresearch.runs.results._points import Points, as_points, takes_a_table
+from msresearch.runs.results._sweep import Sweep
 
 _LEAST_SIZES, _LEAST_POINTS = 3, 3
 _DEGREE = 3

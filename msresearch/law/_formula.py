@@ -6,8 +6,8 @@ from collections import defaultdict
 
 import pandas as pd
 
-from msresearch._level import Level
-from msresearch.store._catalogue import SHIPPED
+from msresearch.core._level import Level
+from msresearch.runs.store._catalogue import SHIPPED
 
 COLUMNS = ["quantity", "x", "s", "c", "coefficient"]
 

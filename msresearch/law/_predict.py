@@ -4,14 +4,14 @@ import math
 
 import pandas as pd
 
-from msresearch._checks import as_choice
-from msresearch._level import Level
-from msresearch._naming import NoCode
+from msresearch.core._checks import as_choice
+from msresearch.core._level import Level
+from msresearch.core._naming import NoCode
+from msresearch.core.dealing._ensemble import EnsembleLike, as_uniform_level
 from msresearch.exact._means import mean_euler, mean_isolated
-from msresearch.generation._ensemble import EnsembleLike, as_uniform_level
 from msresearch.law._formula import Formulas, shipped
 from msresearch.law._prediction import Fitted, Prediction
-from msresearch.results._source import Source
+from msresearch.runs.results._source import Source
 
 _SHORTEST_SIDE = 8
 _LOWEST_DENSITY, _HIGHEST_DENSITY = 0.09, 0.35

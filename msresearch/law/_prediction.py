@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from msresearch._checks import as_bounds
-from msresearch.results._estimate import Estimate
-from msresearch.results._intervals import Interval
-from msresearch.results._shape import SKEWNESS, Shape
-from msresearch.results._shares import Shares
-from msresearch.results._source import Source
+from msresearch.core._checks import as_bounds
+from msresearch.runs.results._estimate import Estimate
+from msresearch.runs.results._intervals import Interval
+from msresearch.runs.results._shape import SKEWNESS, Shape
+from msresearch.runs.results._shares import Shares
+from msresearch.runs.results._source import Source
 
 _FAR = 0.001  # A tail that holds less than this share of boards is beyond the law.
 _REACH = 8  # Standard deviations from the mean, which is far beyond that.

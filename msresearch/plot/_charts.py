@@ -18,15 +18,15 @@ from matplotlib.cbook import normalize_kwargs
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.lines import Line2D
 
-from msresearch._level import BEGINNER, EXPERT, INTERMEDIATE, RANKED_BEGINNER
-from msresearch.generation._ensemble import EnsembleLike, as_ensemble
-from msresearch.results import _estimate
-from msresearch.results._estimate import Estimate
-from msresearch.results._family import curve_of, family_text
-from msresearch.results._points import Points, as_points, takes_a_table
-from msresearch.results._run import Run
-from msresearch.results._shares import Shares
-from msresearch.results._sweep import Sweep
+from msresearch.core._level import BEGINNER, EXPERT, INTERMEDIATE, RANKED_BEGINNER
+from msresearch.core.dealing._ensemble import EnsembleLike, as_ensemble
+from msresearch.runs.results import _estimate
+from msresearch.runs.results._estimate import Estimate
+from msresearch.runs.results._family import curve_of, family_text
+from msresearch.runs.results._points import Points, as_points, takes_a_table
+from msresearch.runs.results._run import Run
+from msresearch.runs.results._shares import Shares
+from msresearch.runs.results._sweep import Sweep
 
 _PALETTE = sns.color_palette("colorblind").as_hex()
 _GRID_COLORS = {

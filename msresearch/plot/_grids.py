@@ -17,8 +17,8 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike, NDArray
 
-from msresearch._boards import COVERED, MINE, Boards, Cell, as_board, as_cell
-from msresearch.metrics import _counts
+from msresearch.core._boards import COVERED, MINE, Boards, Cell, as_board, as_cell
+from msresearch.core.metrics import _counts
 
 _MOST_LETTERED_CELLS = 64 * 64
 _LONGEST_INCHES = 10.0

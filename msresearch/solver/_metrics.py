@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from msresearch._boards import Integers
-from msresearch.metrics._built_in import BuiltIn
+from msresearch.core._boards import Integers
+from msresearch.core.metrics._built_in import BuiltIn
 from msresearch.solver._names import (
     ABLATIONS,
     FIFTY_FIFTIES,
@@ -22,7 +22,7 @@ from msresearch.solver._names import (
 )
 
 if TYPE_CHECKING:
-    from msresearch.metrics._batch import Batch
+    from msresearch.core.metrics._batch import Batch
 
 GAME_METRICS: tuple[str, ...] = SCORE.names or ()
 

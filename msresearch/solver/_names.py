@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from msresearch._boards import UNDECIDED, Integers
+from msresearch.core._boards import UNDECIDED, Integers
 
 LOGICS = ("single", "pair", "frontier", "full")
 STRATEGIES = ("safest", "best", "search", "deep")

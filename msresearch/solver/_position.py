@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from msresearch._boards import COVERED, MINE, Boards
-from msresearch._kernels.bits import Record, popcount, trailing_zeros
-from msresearch._kernels.jit import filling_kernel, inline, routine
+from msresearch.core._boards import COVERED, MINE, Boards
+from msresearch.core.kernels.bits import Record, popcount, trailing_zeros
+from msresearch.core.kernels.jit import filling_kernel, inline, routine
 from msresearch.solver._names import LOGICS
 
 SINGLE, PAIR, FRONTIER, FULL = range(len(LOGICS))

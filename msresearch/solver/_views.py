@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from msresearch._boards import COVERED, MINE, Boards, as_board, as_cell, as_grids, writable
+from msresearch.core._boards import COVERED, MINE, Boards, as_board, as_cell, as_grids, writable
 from msresearch.solver._position import CLEAR, click_safe, grid_of, new_position
 
 View = NDArray[np.int8]

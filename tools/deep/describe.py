@@ -3,8 +3,8 @@
 import numpy as np
 from rollouts import FOLDER, RIVALS, Player, count_view
 
-from msresearch._kernels.jit import filling_kernel
-from msresearch.generation._ensemble import as_ensemble
+from msresearch.core.dealing._ensemble import as_ensemble
+from msresearch.core.kernels.jit import filling_kernel
 from msresearch.solver._position import note
 from msresearch.solver.counting._paths import count_layouts, list_choices
 from msresearch.solver.playing._planning import rating_of

@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 import msresearch as ms
-from msresearch._kernels.jit import filling_kernel, routine
-from msresearch._kernels.random import mix, start_stream
-from msresearch.generation._ensemble import as_ensemble
+from msresearch.core.dealing._ensemble import as_ensemble
+from msresearch.core.kernels.jit import filling_kernel, routine
+from msresearch.core.kernels.random import mix, start_stream
 from msresearch.solver._position import (
     CLEAR,
     FULL,

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from msresearch._boards import COVERED, UNDECIDED, Boards, Cell, Integers
-from msresearch.metrics._counts import clues
+from msresearch.core._boards import COVERED, UNDECIDED, Boards, Cell, Integers
+from msresearch.core.metrics._counts import clues
 from msresearch.solver._names import WorkLimitError
 from msresearch.solver._position import CLEAR, UNKNOWN, grid_of, new_position
 from msresearch.solver.bounding._oracle import MAX_LAYOUTS, chance_of_board, in_millionths, seed_of

@@ -10,9 +10,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from msresearch._boards import UNDECIDED, Boards, Cell, Integers
-from msresearch._kernels.jit import filling_kernel, routine
-from msresearch._kernels.pacing import in_slices
+from msresearch.core._boards import UNDECIDED, Boards, Cell, Integers
+from msresearch.core.kernels.jit import filling_kernel, routine
+from msresearch.core.kernels.pacing import in_slices
 from msresearch.solver._names import MILLION, WorkLimitError
 from msresearch.solver._position import (
     CHOICES,

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from msresearch._boards import UNDECIDED, Boards, Cell, Integers
-from msresearch._kernels.bits import Words
-from msresearch._kernels.jit import filling_kernel, kernel, routine
-from msresearch._kernels.random import STATE_WORDS, start_stream
-from msresearch._kernels.seeds import stream_key
+from msresearch.core._boards import UNDECIDED, Boards, Cell, Integers
+from msresearch.core.kernels.bits import Words
+from msresearch.core.kernels.jit import filling_kernel, kernel, routine
+from msresearch.core.kernels.random import STATE_WORDS, start_stream
+from msresearch.core.kernels.seeds import stream_key
 from msresearch.solver._names import MILLION, WorkLimitError
 from msresearch.solver._position import (
     CLEAR,

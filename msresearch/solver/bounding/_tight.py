@@ -19,8 +19,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from msresearch._boards import Boards, Cell, Integers
-from msresearch.metrics._counts import clues
+from msresearch.core._boards import Boards, Cell, Integers
+from msresearch.core.metrics._counts import clues
 from msresearch.solver._names import MILLION
 from msresearch.solver.bounding._oracle import in_millionths, seed_of
 from msresearch.solver.bounding._stakes import Draws, Solver, StuckView, stakes

@@ -3,9 +3,9 @@
 The layout is written to the unknown cells as their truth, in place of any that they had.
 """
 
-from msresearch._kernels.bits import Record, Words, popcount
-from msresearch._kernels.jit import inline, routine
-from msresearch._kernels.random import below, unit_float
+from msresearch.core.kernels.bits import Record, Words, popcount
+from msresearch.core.kernels.jit import inline, routine
+from msresearch.core.kernels.random import below, unit_float
 from msresearch.solver._position import CHOICES, Position, at, first_in
 from msresearch.solver.counting._graph import NO_EDGE, Graph, node_at
 from msresearch.solver.counting._paths import list_interior, term_of

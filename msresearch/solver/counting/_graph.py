@@ -14,9 +14,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from msresearch._kernels.bits import Record, popcount, trailing_zeros
-from msresearch._kernels.jit import inline, routine
-from msresearch._kernels.random import GOLDEN_GAMMA
+from msresearch.core.kernels.bits import Record, popcount, trailing_zeros
+from msresearch.core.kernels.jit import inline, routine
+from msresearch.core.kernels.random import GOLDEN_GAMMA
 from msresearch.solver._position import CENTRE_5X5, CHANGED, SCRATCH, Position, at, first_in, note
 from msresearch.solver.counting._wide import NONE, Wide
 

@@ -7,8 +7,8 @@ whatever mines remain. A pass backward weighs each edge by the whole boards that
 
 import numpy as np
 
-from msresearch._kernels.bits import Record, popcount
-from msresearch._kernels.jit import inline, routine
+from msresearch.core.kernels.bits import Record, popcount
+from msresearch.core.kernels.jit import inline, routine
 from msresearch.solver._position import (
     CHOICES,
     CLUES,

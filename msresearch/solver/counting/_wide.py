@@ -8,7 +8,7 @@ quotients are used, so every machine gets the same bits.
 
 import numpy as np
 
-from msresearch._kernels.jit import inline
+from msresearch.core.kernels.jit import inline
 
 Wide = complex
 

@@ -7,12 +7,12 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from msresearch._boards import COVERED, Boards, Cell
-from msresearch._checks import as_choice, as_int
-from msresearch._kernels.bits import Words
-from msresearch._kernels.jit import filling_kernel
-from msresearch._kernels.random import STATE_WORDS, start_stream
-from msresearch._kernels.seeds import as_seed, stream_key
+from msresearch.core._boards import COVERED, Boards, Cell
+from msresearch.core._checks import as_choice, as_int
+from msresearch.core.kernels.bits import Words
+from msresearch.core.kernels.jit import filling_kernel
+from msresearch.core.kernels.random import STATE_WORDS, start_stream
+from msresearch.core.kernels.seeds import as_seed, stream_key
 from msresearch.solver._names import LOGICS, WorkLimitError
 from msresearch.solver._position import (
     CLEAR,

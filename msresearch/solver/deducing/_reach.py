@@ -8,11 +8,11 @@ import functools
 
 import numpy as np
 
-from msresearch._boards import UNDECIDED, Boards, Cell, Integers
-from msresearch._kernels.jit import filling_kernel
-from msresearch._kernels.pacing import in_slices
-from msresearch._kernels.packed import LANES, Packed, pick
-from msresearch.metrics._counts import clues
+from msresearch.core._boards import UNDECIDED, Boards, Cell, Integers
+from msresearch.core.kernels.jit import filling_kernel
+from msresearch.core.kernels.pacing import in_slices
+from msresearch.core.kernels.packed import LANES, Packed, pick
+from msresearch.core.metrics._counts import clues
 from msresearch.solver._names import LOGICS
 from msresearch.solver._position import (
     CLEAR,

@@ -7,11 +7,11 @@ and the move is kept only if fewer safe cells remain.
 
 import numpy as np
 
-from msresearch._boards import Boards, Cell, Integers
-from msresearch._kernels.bits import Words
-from msresearch._kernels.jit import inline, kernel
-from msresearch._kernels.pacing import in_slices
-from msresearch._kernels.random import STATE_WORDS, below, start_stream
+from msresearch.core._boards import Boards, Cell, Integers
+from msresearch.core.kernels.bits import Words
+from msresearch.core.kernels.jit import inline, kernel
+from msresearch.core.kernels.pacing import in_slices
+from msresearch.core.kernels.random import STATE_WORDS, below, start_stream
 from msresearch.solver._names import LOGICS
 from msresearch.solver._position import (
     FLAGGED,

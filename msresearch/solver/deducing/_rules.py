@@ -6,9 +6,9 @@ next, which runs only when the cheaper ones are spent. So nothing is looked at t
 
 import numpy as np
 
-from msresearch._boards import Boards, Cell
-from msresearch._kernels.bits import popcount, trailing_zeros
-from msresearch._kernels.jit import inline, routine
+from msresearch.core._boards import Boards, Cell
+from msresearch.core.kernels.bits import popcount, trailing_zeros
+from msresearch.core.kernels.jit import inline, routine
 from msresearch.solver._position import (
     CENTRE_5X5,
     CHANGED,

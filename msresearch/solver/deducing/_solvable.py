@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from msresearch._boards import (
+from msresearch.core._boards import (
     UNDECIDED,
     Boards,
     Cell,
@@ -15,9 +15,9 @@ from msresearch._boards import (
     per_board,
     writable,
 )
-from msresearch._checks import as_choice
-from msresearch._kernels.jit import filling_kernel
-from msresearch._kernels.pacing import in_slices
+from msresearch.core._checks import as_choice
+from msresearch.core.kernels.jit import filling_kernel
+from msresearch.core.kernels.pacing import in_slices
 from msresearch.solver._names import LOGICS, require_decided
 from msresearch.solver._position import Position, new_position, safe_cells_left
 from msresearch.solver.counting._graph import DONE, Graph, with_graph

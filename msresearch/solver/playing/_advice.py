@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from msresearch._boards import COVERED, MINE, Cell, Integers
-from msresearch._checks import as_choice
-from msresearch._kernels.bits import Words
-from msresearch._kernels.jit import filling_kernel
-from msresearch._kernels.pacing import in_slices
-from msresearch._kernels.random import STATE_WORDS, start_stream
-from msresearch._kernels.seeds import stream_key
+from msresearch.core._boards import COVERED, MINE, Cell, Integers
+from msresearch.core._checks import as_choice
+from msresearch.core.kernels.bits import Words
+from msresearch.core.kernels.jit import filling_kernel
+from msresearch.core.kernels.pacing import in_slices
+from msresearch.core.kernels.random import STATE_WORDS, start_stream
+from msresearch.core.kernels.seeds import stream_key
 from msresearch.solver._names import STRATEGIES, WorkLimitError
 from msresearch.solver._position import Position, position_of
 from msresearch.solver._views import View, as_view

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from msresearch._boards import UNDECIDED, Boards, Cell, Integers
-from msresearch._kernels.bits import Record, Words
-from msresearch._kernels.jit import filling_kernel, inline, routine
-from msresearch._kernels.pacing import in_slices
-from msresearch._kernels.random import STATE_WORDS, below, start_stream, unit_float
-from msresearch._kernels.seeds import stream_key
+from msresearch.core._boards import UNDECIDED, Boards, Cell, Integers
+from msresearch.core.kernels.bits import Record, Words
+from msresearch.core.kernels.jit import filling_kernel, inline, routine
+from msresearch.core.kernels.pacing import in_slices
+from msresearch.core.kernels.random import STATE_WORDS, below, start_stream, unit_float
+from msresearch.core.kernels.seeds import stream_key
 from msresearch.solver._names import SCORE
 from msresearch.solver._position import (
     CLEAR,

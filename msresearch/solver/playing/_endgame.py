@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from msresearch._kernels.bits import Record, popcount, trailing_zeros
-from msresearch._kernels.jit import inline, routine
-from msresearch._kernels.lanes import LANES, load, repeated, store
-from msresearch._kernels.packed import aligned_words
-from msresearch._kernels.random import mix
+from msresearch.core.kernels.bits import Record, popcount, trailing_zeros
+from msresearch.core.kernels.jit import inline, routine
+from msresearch.core.kernels.lanes import LANES, load, repeated, store
+from msresearch.core.kernels.packed import aligned_words
+from msresearch.core.kernels.random import mix
 from msresearch.solver._position import UNKNOWN, Position, at, first_in, note
 from msresearch.solver.counting._graph import Graph
 from msresearch.solver.counting._wide import Wide

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from msresearch._kernels.jit import inline, routine
+from msresearch.core.kernels.jit import inline, routine
 from msresearch.solver._names import FIFTY_FIFTIES, SAFE_HALF, WALL
 from msresearch.solver._position import CLEAR, FLAGGED, UNKNOWN, Position, at
 from msresearch.solver.counting._graph import DONE, Graph

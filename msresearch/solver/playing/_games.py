@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from msresearch._boards import UNDECIDED, Boards, Integers
-from msresearch._kernels.bits import ZERO, Record, Words
-from msresearch._kernels.jit import filling_kernel, inline
-from msresearch._kernels.random import mix, start_stream
+from msresearch.core._boards import UNDECIDED, Boards, Integers
+from msresearch.core.kernels.bits import ZERO, Record, Words
+from msresearch.core.kernels.jit import filling_kernel, inline
+from msresearch.core.kernels.random import mix, start_stream
 from msresearch.solver._names import EVEN_BIN, LOGICS, ODDS_BINS
 from msresearch.solver._position import (
     FULL,

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from msresearch._kernels.bits import Words, popcount
-from msresearch._kernels.jit import inline, routine
-from msresearch._kernels.random import below
+from msresearch.core.kernels.bits import Words, popcount
+from msresearch.core.kernels.jit import inline, routine
+from msresearch.core.kernels.random import below
 from msresearch.solver._position import (
     CHOICES,
     CLEAR,

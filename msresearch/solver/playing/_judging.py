@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from msresearch._kernels.jit import inline, routine
+from msresearch.core.kernels.jit import inline, routine
 from msresearch.solver._position import Position, note
 from msresearch.solver.counting._graph import DONE, Graph
 from msresearch.solver.counting._paths import count_layouts, lowest_odds

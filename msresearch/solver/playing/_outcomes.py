@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from msresearch._boards import Cell
-from msresearch._kernels.bits import popcount
-from msresearch._kernels.jit import inline, routine
+from msresearch.core._boards import Cell
+from msresearch.core.kernels.bits import popcount
+from msresearch.core.kernels.jit import inline, routine
 from msresearch.solver._position import FLAGGED, UNKNOWN, Position, at, index_of, note
 from msresearch.solver.counting._graph import DONE, IMPOSSIBLE, Graph
 from msresearch.solver.counting._paths import count_layouts, list_choices, lowest_odds

@@ -9,8 +9,8 @@ from llvmlite import ir
 from numba import types
 from numpy.typing import NDArray
 
-from msresearch._boards import COVERED, MINE, Integers, as_cell
-from msresearch._kernels.jit import intrinsic, routine
+from msresearch.core._boards import COVERED, MINE, Integers, as_cell
+from msresearch.core.kernels.jit import intrinsic, routine
 from msresearch.solver._names import Strategy
 from msresearch.solver._position import CLEAR, FLAGGED, Position, at, index_of, note
 from msresearch.solver.counting._graph import Graph

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from msresearch._kernels.bits import popcount
-from msresearch._kernels.jit import inline, routine
+from msresearch.core.kernels.bits import popcount
+from msresearch.core.kernels.jit import inline, routine
 from msresearch.solver._position import CHOICES, Position, at, note, safe_cells_left
 from msresearch.solver.counting._graph import DONE, Graph, node_at
 from msresearch.solver.counting._paths import count_layouts, list_choices, lowest_odds, term_of

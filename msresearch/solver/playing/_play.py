@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from msresearch._boards import (
+from msresearch.core._boards import (
     UNDECIDED,
     Boards,
     Cell,
@@ -17,10 +17,10 @@ from msresearch._boards import (
     stacked,
     writable,
 )
-from msresearch._checks import as_choice, as_int
-from msresearch._kernels.pacing import in_slices
-from msresearch._kernels.random import STATE_WORDS
-from msresearch._kernels.seeds import as_seed, stream_key
+from msresearch.core._checks import as_choice, as_int
+from msresearch.core.kernels.pacing import in_slices
+from msresearch.core.kernels.random import STATE_WORDS
+from msresearch.core.kernels.seeds import as_seed, stream_key
 from msresearch.solver._names import ABLATIONS, SCORE, STRATEGIES, Strategy, require_decided
 from msresearch.solver._position import new_position
 from msresearch.solver.counting._graph import Graph, with_graph

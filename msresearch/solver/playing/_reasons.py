@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from msresearch._boards import COVERED, Cell
-from msresearch._kernels.jit import filling_kernel
+from msresearch.core._boards import COVERED, Cell
+from msresearch.core.kernels.jit import filling_kernel
 from msresearch.solver._names import WALL
 from msresearch.solver._position import Position, index_of, position_of
 from msresearch.solver._views import View

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from msresearch._kernels.bits import Record, popcount
-from msresearch._kernels.jit import inline, routine
+from msresearch.core.kernels.bits import Record, popcount
+from msresearch.core.kernels.jit import inline, routine
 from msresearch.solver._position import (
     CHOICES,
     SCRATCH,

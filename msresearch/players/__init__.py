@@ -1,0 +1,1 @@
+"""What players have: files of boards, replays of games, and the scores of both."""

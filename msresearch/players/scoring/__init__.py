@@ -1,0 +1,1 @@
+"""The scores of players' boards and games, and their summary."""

@@ -1,1 +1,0 @@
-"""Answers for people: scores of their boards, and citations."""

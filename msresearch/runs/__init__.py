@@ -1,0 +1,1 @@
+"""Runs of many boards: sampling them, storing their counts, and the results that those give."""

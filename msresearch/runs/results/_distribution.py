@@ -1,0 +1,361 @@
+"""Counted boards: how many have each value of a metric, or the sums of a vector."""
+
+from __future__ import annotations
+
+import html
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from msresearch.core._checks import as_bounds, as_int
+from msresearch.runs.results._estimate import Estimate
+from msresearch.runs.results._intervals import (
+    MANY_FOR_A_MEAN,
+    UNBOUNDED,
+    Interval,
+    mean_interval,
+    proportion_interval,
+    share_at_next_value,
+    student,
+    variance_interval,
+    weighted_mean,
+)
+from msresearch.runs.results._shape import FEW_FOR_A_SHAPE, Shape, shape_of
+from msresearch.runs.results._shares import Shares
+from msresearch.runs.results._source import Source
+
+_MANY = 10**8  # From here on, the plain large-sample interval of a variance agrees to 7 digits.
+
+
+class Column(NamedTuple):
+    """What is known of a metric's values before any board is measured."""
+
+    code: str = ""  # How a call of `sample` asks for it.
+    is_share: bool | None = None  # Whether it is always 0 or 1; None to judge by the values seen.
+    most: int | None = None  # If its boards may be undecided: they then lie from 0 to this.
+    is_signed: bool = False  # Whether it may be below 0, even if no such value was seen.
+    is_uniform: bool = False  # Whether it has a meaning only as a mean over uniform boards.
+
+
+class Distribution(Shares):
+    """How many boards have each value of one metric. Runs give these.
+
+    Parameters
+    ----------
+    name
+        The metric.
+    counts
+        A dict or a Series, from each value to its number of boards.
+    ensemble, seed, file
+        Where the boards came from. `source` keeps these, with `n` and `code`.
+    exact
+        Whether every layout was counted, rather than a sample.
+    undecided
+        Boards that passed the solver's work limit. They are in `n` but not in `counts`, and
+        intervals widen to cover any value that they might have.
+
+    Examples
+    --------
+    >>> import msresearch as ms
+    >>> d = ms.sample("expert", 100_000, seed=1)["bbbv"]
+    >>> d.median()
+    173
+    >>> print(d.probability(high=60))
+    0 [0, 3.7e-05]
+    """
+
+    def __init__(
+        self,
+        name: str,
+        counts: Mapping[int, int],
+        *,
+        ensemble: str = "",
+        seed: int | None = None,
+        exact: bool = False,
+        undecided: int = 0,
+        file: str = "",
+        _source: Source | None = None,
+        _column: Column = Column(),  # noqa: B008
+    ) -> None:
+        if not hasattr(counts, "items"):
+            raise TypeError(
+                f"counts must map each value to its number of boards, not be a "
+                f"{type(counts).__name__}; collections.Counter(values) makes such a mapping"
+            )
+        self._counts: dict[int, int] = {}
+        pairs = [(as_int(x, "a value", None), as_int(k, "a count")) for x, k in counts.items()]
+        for value, count in sorted(pair for pair in pairs if pair[1]):
+            self._counts[value] = self._counts.get(value, 0) + count
+        self._decided, undecided = sum(self._counts.values()), as_int(undecided, "undecided")
+        if not self._decided + undecided:
+            raise ValueError(f"the distribution of {name} is empty: it needs at least one board")
+        if exact and undecided:
+            raise ValueError("a distribution with undecided boards cannot be exact")
+        method = "exact" if exact else "sampled"
+        source = _source or Source(method=method, seed=seed, ensemble=str(ensemble), file=file)
+        about = source._then(n=self._decided + undecided, caveat=_caveat(source, undecided))
+        super().__init__(name, Source(**about))
+        self.undecided = undecided
+        looks_like_share = bool(self._counts) and self._counts.keys() <= {0, 1}
+        self._is_share = looks_like_share if _column.is_share is None else _column.is_share
+        self._most = 1 if self._is_share else _column.most
+        self._is_signed = _column.is_signed or min(self._counts, default=0) < 0
+
+    @property
+    def counts(self) -> pd.Series:
+        """The number of boards, by value."""
+        values = pd.Index(list(self._counts), dtype="int64", name=self.name)
+        kind = "int64" if self.n < 2**63 else object
+        return pd.Series(list(self._counts.values()), values, kind, name="count")
+
+    def to_frame(self) -> pd.DataFrame:
+        """List each value seen: its probability, the 95% interval in low and high, its count.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row per value: probability, low, high and count.
+        """
+        rows = [(self._per_board(k), *self._share_interval(k), k) for k in self._counts.values()]
+        return pd.DataFrame(rows, self.counts.index, ["probability", "low", "high", "count"])
+
+    def mean(self) -> Estimate:
+        """Estimate the mean. A metric of 0 and 1 gets a proportion's interval.
+
+        Returns
+        -------
+        Estimate
+            The mean, with its 95% interval.
+        """
+        total, unknown = self._sum(1), self.undecided
+        if self._is_share:
+            low, high = self._share_interval(total)
+        elif unknown and self._most is None:
+            low, high = UNBOUNDED
+        else:
+            low, high = self._mean_interval(0)[0], self._mean_interval(self._most or 0)[1]
+            if self.n < MANY_FOR_A_MEAN and not self._is_signed:
+                low = max(low, 0.0)
+        name = f"the mean of {self.name}"
+        return self._estimate("mean()", name, self._per_board(total), low, high)
+
+    def std(self) -> Estimate:
+        """Estimate the standard deviation, with an interval that assumes no shape.
+
+        Returns
+        -------
+        Estimate
+            The standard deviation, with its 95% interval.
+        """
+        variance, low, high = self._variance()
+        if self.undecided:  # They add no spread at the mean, and at most that of the whole range.
+            low *= self._decided / self.n
+            high += (self._most or math.inf) ** 2 * self.undecided / self.n
+        name = f"the standard deviation of {self.name}"
+        return self._estimate("std()", name, *map(math.sqrt, (variance, low, high)))
+
+    def probability(self, low: float | None = None, high: float | None = None) -> Estimate:
+        """Estimate the share of boards in a range.
+
+        Parameters
+        ----------
+        low, high
+            The ends, both included. Leave one out for no end on that side.
+
+        Returns
+        -------
+        Estimate
+            The share, whose interval holds even if no board was seen.
+
+        Examples
+        --------
+        >>> import msresearch as ms
+        >>> print(ms.load("expert")["bbbv"].probability(high=150))
+        0.115522 [0.115502, 0.115542]
+        """
+        least, most = as_bounds(low, high)
+        hits = sum(count for value, count in self._counts.items() if least <= value <= most)
+        return self._probability(least, most, self._per_board(hits), *self._share_interval(hits))
+
+    def _mean_interval(self, stand_in: int) -> Interval:
+        """Bound the mean, as if every undecided board had one value."""
+        total, squares, cubes = (self._sum(k) + self.undecided * stand_in**k for k in (1, 2, 3))
+        return mean_interval(total, squares, cubes, self.n)
+
+    def _variance(self) -> tuple[float, float, float]:
+        n, total = self._decided, self._sum(1)
+        if n < 2 and not self.exact:
+            return math.nan, 0.0, math.inf
+        second, fourth = (
+            Fraction(sum(k * (n * x - total) ** p for x, k in self._counts.items()), n ** (p + 1))
+            for p in (2, 4)
+        )
+        if self.exact:
+            return float(second), float(second), float(second)
+        variance = float(second * n / (n - 1))
+        ends = variance_interval(variance, float(fourth / second**2), n) if second else (0.0, 0.0)
+        if share := share_at_next_value(total, self._sum(2), n):
+            spreads = [p * (1 - p) for p in (*share, min(max(share[0], 0.5), share[1]))]
+            spreads += [variance] if self._is_share or n >= 30 else [variance, *ends]
+            return variance, min(spreads), max(spreads)
+        if n >= _MANY:
+            margin = student(n) * math.sqrt(float(fourth - second**2 * (n - 3) / (n - 1)) / n)
+            return variance, max(variance - margin, 0), variance + margin
+        high = ends[1]
+        if n < MANY_FOR_A_MEAN:  # A variance is the mean of squares, which have a long tail.
+            counts = np.array(list(self._counts.values()))
+            squares = np.array([(n * x - total) ** 2 / (n * (n - 1)) for x in self._counts])
+            high = max(high, weighted_mean(squares, counts)[2])
+        return variance, min(ends[0], variance), high
+
+    def _shape(self, shape: Shape) -> Estimate:
+        if len(self._counts) < 2:
+            raise ValueError(f"{self.name} does not vary on these boards: it has no {shape.words}")
+        if self.n < FEW_FOR_A_SHAPE and not self.exact:
+            raise ValueError(
+                f"{self.n:,} boards are too few for the {shape.words} of {self.name}, which hangs "
+                f"on rare boards in a tail; sample at least {FEW_FOR_A_SHAPE:,}"
+            )
+        counts = np.array(list(self._counts.values()), float)
+        value, low, high = shape_of(shape, np.array(list(self._counts)), counts)
+        if self.undecided:  # One board far out could move it by any amount.
+            low, high = UNBOUNDED
+        name = f"the {shape.words} of {self.name}"
+        return self._estimate(f"{shape.call}()", name, value, low, high)
+
+    def _value_at(self, share: float) -> int:
+        wanted = Fraction(str(share)) * self._decided  # As written: 0.1 is not quite a tenth.
+        for value, count in self._counts.items():
+            if (wanted := wanted - count) <= 0:
+                return value
+        raise ValueError(f"{self.name} has no quantile: every board is undecided")
+
+    def _values(self) -> list[int]:
+        return list(self._counts)
+
+    def _share_up_to(self, value: float) -> Interval:
+        return self._share_interval(sum(k for x, k in self._counts.items() if x <= value))
+
+    def _sum(self, power: int) -> int:
+        return sum(count * value**power for value, count in self._counts.items())
+
+    def _per_board(self, total: int) -> float:
+        return total / self._decided if self._decided else math.nan
+
+    def _share_interval(self, hits: int) -> Interval:
+        if self.exact:
+            return hits / self.n, hits / self.n
+        most = hits + self.undecided
+        return proportion_interval(hits, self.n)[0], proportion_interval(most, self.n)[1]
+
+    def _summary(self) -> dict[str, Any]:
+        summary: dict[str, Any] = {"mean [95%]": self.mean()._numbers(), "std": f"{self.std():.4g}"}
+        if self._counts:
+            summary |= dict(zip(["min", "median", "max"], self.quantile([0, 0.5, 1]), strict=True))
+        return summary | ({"undecided": self.undecided} if self.undecided else {})
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Distribution) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def _key(self) -> tuple[Any, ...]:
+        return self.name, self.source, *self._counts.items()
+
+    def __repr__(self) -> str:
+        summary = ", ".join(f"{key.split()[0]} {text}" for key, text in self._summary().items())
+        return f"Distribution of {self.name} ({self.source.caption}): {summary}"
+
+
+@dataclass(frozen=True, repr=False)
+class Tally:
+    """The sums of a metric that gives a vector of integers per board, such as openings by size.
+
+    Parameters
+    ----------
+    name, n
+        The metric, and the number of boards.
+    sums, squares
+        For each bin, the sum over boards, and the sum of squares that gives its interval.
+    undecided
+        Boards that passed the solver's work limit. They add nothing to the sums, and since they
+        could add any amount, the intervals then have no upper end.
+    source
+        Where the boards came from.
+
+    Examples
+    --------
+    >>> import msresearch as ms
+    >>> sizes = ms.sample("expert", 1000, seed=1, metrics="opening_sizes")["opening_sizes"]
+    >>> round(sizes.mean(0).value)  # Openings of a single zero, per board.
+    3
+    """
+
+    name: str
+    sums: tuple[int, ...]
+    squares: tuple[int, ...]
+    n: int
+    undecided: int = 0
+    source: Source = field(default=Source(), compare=False, kw_only=True)
+    _is_signed: bool = field(default=False, compare=False, kw_only=True)
+
+    def mean(self, bin: int) -> Estimate:
+        """Estimate the mean of one bin, per decided board.
+
+        Parameters
+        ----------
+        bin
+            Its number, from 0.
+
+        Returns
+        -------
+        Estimate
+            The mean, with its 95% interval.
+        """
+        bin = as_int(bin, "bin", 0, len(self.sums) - 1)
+        name, caveat = f"the mean of {self.name}[{bin}]", _caveat(self.source, self.undecided)
+        about = self.source._then(f".mean({bin})", name=name, n=self.n, caveat=caveat)
+        return Estimate(*self._numbers(self.sums[bin], self.squares[bin]), **about)
+
+    def to_frame(self) -> pd.DataFrame:
+        """List each bin's total, and its mean per decided board with a 95% interval.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row per bin: total, mean, low and high.
+        """
+        pairs = list(zip(self.sums, self.squares, strict=True))
+        rows = {pair: (pair[0], *self._numbers(*pair)) for pair in set(pairs)}
+        columns = ["total", "mean", "low", "high"]
+        return pd.DataFrame([rows[pair] for pair in pairs], columns=columns).rename_axis("bin")
+
+    def _numbers(self, total: int, squares: int) -> tuple[float, float, float]:
+        if total == squares and self.n > 1:  # Each board added 0 or 1: the mean is a proportion.
+            low, high = proportion_interval(total, self.n)
+        else:
+            low, high = mean_interval(total, squares, None, self.n)
+        if self.n < MANY_FOR_A_MEAN and total >= 0 and not self._is_signed:
+            low = max(low, 0.0)
+        decided = self.n - self.undecided
+        return total / decided if decided else math.nan, low, math.inf if self.undecided else high
+
+    def _title(self) -> str:
+        undecided = f", {self.undecided:,} undecided" if self.undecided else ""
+        return f"Tally of {self.name} (n = {self.n:,}{undecided})"
+
+    def __repr__(self) -> str:
+        return f"{self._title()}\n{self.to_frame()}"
+
+    def _repr_html_(self) -> str:
+        return f"<p>{html.escape(self._title())}</p>{self.to_frame().to_html(max_rows=30)}"
+
+
+def _caveat(source: Source, undecided: int) -> str:
+    return "; ".join(filter(None, [source.caveat, f"{undecided:,} undecided" if undecided else ""]))

@@ -1,0 +1,208 @@
+"""A number with its 95% interval, and the arithmetic that keeps the interval right."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from numbers import Real
+from typing import Any
+
+from msresearch.runs._text import rounded
+from msresearch.runs.results._intervals import Z
+from msresearch.runs.results._source import Source, combined
+
+
+@dataclass(frozen=True, repr=False)
+class Estimate(Source):
+    """A number with its 95% interval, and where it came from.
+
+    Arithmetic with a plain number, as in `100 * share`, `1 / share` or `sd ** 2`, carries the
+    interval.
+
+    Parameters
+    ----------
+    value, low, high
+        The number and its interval; all three are equal if it is exact.
+    method
+        "exact", "sampled" or "fitted".
+    n, seed, ensemble, given, unit
+        The boards that it rests on, any condition on them, and what n counts if not boards.
+    code, file
+        A Python expression that computes it again, and the stored files behind it, joined by ";".
+        If no text can compute it, `code` is empty, and `cite` says why.
+    name, caveat
+        What the number is, and what it lacks: undecided boards, or a precision that was asked for.
+    p_value
+        For a difference, the two-sided p-value of its being 0.
+
+    Examples
+    --------
+    >>> import msresearch as ms
+    >>> print(100 * ms.Estimate(0.25, 0.24, 0.26))
+    25.0 [24.0, 26.0]
+    """
+
+    value: float
+    low: float
+    high: float
+    p_value: float | None = field(default=None, compare=False, kw_only=True)
+
+    @property
+    def error(self) -> float:
+        """The standard error, which is half the width of the 95% interval, divided by 1.96."""
+        return (self.high - self.low) / (2 * Z)
+
+    def upper_bound(self) -> Estimate:
+        """Quote a bound, such as a ceiling on wins, by the upper end of its interval.
+
+        Returns
+        -------
+        Estimate
+            The same interval, with its upper end as the value. The sampled value of a bound can
+            lie below what it bounds.
+
+        Examples
+        --------
+        >>> import msresearch as ms
+        >>> ms.Estimate(0.60, 0.59, 0.61).upper_bound().value
+        0.61
+        """
+        return Estimate(self.high, self.low, self.high, **self._then(".upper_bound()"))
+
+    def __float__(self) -> float:
+        return float(self.value)
+
+    def __mul__(self, number: float) -> Estimate:
+        return self._mapped("{} * {}", number, lambda x: x * number if number else 0.0)
+
+    def __truediv__(self, number: float) -> Estimate:
+        return self._mapped("{} / {}", number, lambda x: x / number)
+
+    def __add__(self, number: float) -> Estimate:
+        return self._mapped("{} + {}", number, lambda x: x + number)
+
+    def __sub__(self, number: float) -> Estimate:
+        return self._mapped("{} - {}", number, lambda x: x - number)
+
+    def __rsub__(self, number: float) -> Estimate:
+        return self._mapped("{1} - {0}", number, lambda x: number - x)
+
+    def __rtruediv__(self, number: float) -> Estimate:
+        if self.low < 0 <= self.high or self.high == 0:
+            raise ValueError(f"cannot divide by {self}: its interval reaches 0")
+        return self._mapped("{1} / {0}", number, lambda x: number / x if x else number * math.inf)
+
+    def __pow__(self, power: float) -> Estimate:
+        _check_plain(power)
+        is_whole = float(power).is_integer()
+        if self.value < 0 and not is_whole:
+            raise ValueError(f"cannot raise {self} to the power {power}: it is below 0")
+        if power < 0:
+            return (1 / self) ** -power
+        # A root exists only from 0 up, so the part of the interval below 0 is ruled out.
+        result = self._mapped("{} ** {}", power, lambda x: (x if is_whole else max(x, 0)) ** power)
+        if self.low < 0 < self.high and power > 0 and power % 2 == 0:
+            return replace(result, low=0.0)
+        return result
+
+    def __rpow__(self, base: float) -> Estimate:
+        _check_plain(base)
+        if not base > 0:
+            raise ValueError(f"only a number above 0 can be raised to an estimate, not {base}")
+        return self._mapped("{1} ** {0}", base, lambda x: base**x)
+
+    def __neg__(self) -> Estimate:
+        return self * -1
+
+    __rmul__, __radd__ = __mul__, __add__
+
+    def _mapped(self, form: str, number: Any, function: Callable[[float], float]) -> Estimate:
+        _check_plain(number)
+        plain = int(float(number)) if float(number).is_integer() else float(number)
+        code = self.code and f"({form.format(self.code, plain)})"
+        about = self._then(code=code, name=self.name and form.format(f"({self.name})", plain))
+        ends = sorted(float(function(end)) for end in (self.low, self.high))
+        return Estimate(float(function(self.value)), *ends, **about)
+
+    def __format__(self, spec: str) -> str:
+        return format(self.value, spec) if spec else str(self)
+
+    def __str__(self) -> str:
+        return self._numbers() + (self.caveat and f" ({self.caveat})")
+
+    def __repr__(self) -> str:
+        if self.method == "exact":
+            return str(self)
+        about = [self.method, self.ensemble, self.given and f"given {self.given}"]
+        about += [*self._size_and_seed(), self.caveat]
+        if self.p_value is not None:
+            about.append(f"p = {self.p_value:.2g}" if self.p_value > 1e-300 else "p < 1e-300")
+        return f"{self._numbers()} (95%; {', '.join(filter(None, about))})"
+
+    def _numbers(self) -> str:
+        value, low, high = rounded(self.value, self.low, self.high)
+        return f"{value} (exact)" if self.method == "exact" else f"{value} [{low}, {high}]"
+
+
+def _check_plain(number: Any) -> None:
+    if not isinstance(number, Real):
+        raise TypeError(
+            f"an estimate combines only with a plain number, not {number!r}; for two "
+            "estimates use ms.difference, or run.derive or run.ratio if they share boards"
+        )
+
+
+def as_estimate(given: Any, name: str) -> Estimate:
+    """Return an estimate, or the one that a quantile carries."""
+    estimate = getattr(given, "estimate", given)
+    if not isinstance(estimate, Estimate):
+        raise TypeError(
+            f"{name} must be an estimate, such as run['bbbv'].mean(), not {type(given).__name__}"
+        )
+    return estimate
+
+
+def difference(a: Estimate, b: Estimate) -> Estimate:
+    """Estimate a - b, for estimates that rest on different boards. The result has a `p_value`.
+
+    Different ensembles, or different seeds, give different boards. For two numbers of the same
+    boards, `Run.derive` gives their paired difference, which is also tighter.
+
+    Parameters
+    ----------
+    a, b
+        Estimates. Their intervals may be lopsided: each end of the result adds in quadrature
+        the two margins that point its way (Newcombe's method).
+
+    Returns
+    -------
+    Estimate
+        The difference, with its 95% interval and its `p_value`.
+
+    Examples
+    --------
+    >>> import msresearch as ms
+    >>> safe = ms.sample("expert first_click=safe", 10**6, seed=1)["bbbv"].mean()
+    >>> gap = ms.difference(safe, ms.load("expert")["bbbv"].mean())
+    >>> round(gap.value, 1), gap.p_value < 0.001
+    (0.3, True)
+    """
+    a, b = as_estimate(a, "a"), as_estimate(b, "b")
+    if shared := a._streams() & b._streams():
+        ensemble, seed = min(shared)
+        raise ValueError(
+            f"both estimates rest on the same boards ({ensemble}, seed {seed}), so they are not "
+            "independent; use run.derive(gap=lambda t: t.x - t.y) for a paired difference, or "
+            "another seed for one of them"
+        )
+    value = a.value - b.value
+    below = math.hypot(a.value - a.low, b.high - b.value)
+    above = math.hypot(a.high - a.value, b.value - b.low)
+    margin = below if value > 0 else above
+    p_value = math.erfc(Z * abs(value) / margin / math.sqrt(2)) if margin else float(not value)
+    name = f"the difference in {a.name}" if a.name == b.name else f"{a.name} less {b.name}"
+    about = combined([a, b], f"ms.difference({a.code}, {b.code})", name=a.name and b.name and name)
+    if None not in (a.seed, b.seed) and a.seed != b.seed:
+        about["ensemble"] = " and ".join(f"{each.ensemble} (seed {each.seed})" for each in (a, b))
+    return Estimate(value, value - below, value + above, p_value=p_value, **about)

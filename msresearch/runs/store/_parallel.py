@@ -1,0 +1,87 @@
+"""Tasks on joblib, under one progress bar."""
+
+import contextlib
+import itertools
+import sys
+import time
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator
+from typing import Any
+
+import joblib
+from tqdm import tqdm
+
+from msresearch.core._checks import as_int
+from msresearch.core.kernels.pacing import Cancellation, is_watched
+
+_QUIET_SECONDS = 0.5
+_RECOUNT_SECONDS = 1.0
+
+
+@contextlib.contextmanager
+def in_parallel(tasks: Iterable[Callable[[], Any]], n_jobs: int | None) -> Iterator[Iterator[Any]]:
+    """Give what each task returns, in order. Tasks are drawn as workers free up.
+
+    Kernels release the GIL, so threads serve unless `joblib.parallel_config` asks for others.
+    """
+    n_jobs = None if n_jobs is None else as_int(n_jobs, "n_jobs", None)
+    if n_jobs == 0:
+        raise ValueError("n_jobs cannot be 0: use a number of workers, or -1 for every core")
+    backend, configured = joblib.parallel.get_active_backend()
+    cancellation = Cancellation()
+    calls = (joblib.delayed(cancellation.run)(task) for task in tasks)
+    if hasattr(backend, "client"):
+        outcomes = _on_dask(calls, backend)
+    else:
+        outcomes = _stream(calls, n_jobs=configured if configured and n_jobs == -1 else n_jobs)
+    try:
+        yield outcomes
+    finally:
+        cancellation.requested = True
+        with warnings.catch_warnings(action="ignore"):  # joblib warns of each unused result.
+            outcomes.close()
+
+
+def _stream(calls: Iterable[Any], **options: Any) -> Generator[Any, None, None]:
+    with joblib.parallel_config() as settings:
+        prefer = "processes" if settings["prefer"] == "processes" else "threads"
+    return joblib.Parallel(prefer=prefer, batch_size=1, return_as="generator", **options)(calls)
+
+
+def _on_dask(calls: Iterator[Any], backend: Any) -> Generator[Any, None, None]:
+    """Start joblib anew whenever workers join or leave, since it counts them only at its start."""
+    count_workers = backend.effective_n_jobs
+    try:
+        # Told of one worker, joblib would run every task in the client instead.
+        backend.effective_n_jobs = lambda n_jobs: max(count_workers(n_jobs), 2)
+        for first in calls:
+            yield from _while_unchanged(itertools.chain([first], calls), lambda: count_workers(-1))
+    finally:
+        del backend.effective_n_jobs
+
+
+def _while_unchanged(calls: Iterator[Any], count: Callable[[], int]) -> Generator[Any, None, None]:
+    workers, changed, due = count(), False, time.monotonic() + _RECOUNT_SECONDS
+    drawn = iter(lambda: None if changed else next(calls, None), None)
+    with contextlib.closing(_stream(drawn, n_jobs=-1)) as outcomes:
+        for outcome in outcomes:
+            yield outcome
+            if time.monotonic() >= due and not changed:
+                changed, due = count() != workers, time.monotonic() + _RECOUNT_SECONDS
+
+
+def progress_bar(total: int, done: int, progress: bool | None, unit: str) -> tqdm:
+    """Open a bar. If `progress` is None, it shows for slow work that someone is watching."""
+    shown = is_watched() if progress is None else progress
+    bar: Any = tqdm
+    if shown and "ipykernel" in sys.modules:
+        from tqdm.auto import tqdm as bar  # type: ignore[no-redef]
+    return bar(
+        total=total,
+        initial=done,
+        unit=f" {unit}",
+        unit_scale=True,
+        disable=not shown,
+        delay=0 if progress else _QUIET_SECONDS,
+        leave=bool(progress),
+    )

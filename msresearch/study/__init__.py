@@ -1,0 +1,15 @@
+"""What a notebook uses, and citing.
+
+Study      a notebook's runs, figures and registered numbers
+draw       the look of the figures, and the charts that ms.plot lacks
+levels     the names of levels, and their usual first clicks
+words      numbers and tables, written for a reader
+cardy      Cardy's formula for crossing a rectangle
+deduction  the experiments on deduction that several notebooks share
+
+These need the extra "notebooks". The register and `ms.cite`, which are here too, do not.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, submod_attrs={"_study": ["Study"]})

@@ -1,0 +1,161 @@
+"""The numbers that a figure shows, and the runs that they rest on.
+
+The charts of ms.plot and of common.draw leave their numbers with what they draw, in an attribute
+`points`. Any other line, scatter, bar or mesh is read off the figure itself.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.category import StrCategoryFormatter
+from matplotlib.collections import PathCollection, QuadMesh
+from matplotlib.colors import to_hex
+from matplotlib.container import BarContainer
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+import msresearch as ms
+from msresearch.study._page import panels_of
+from msresearch.study.words import count
+
+COLUMNS = ["panel", "series", "x", "y", "low", "high", "data"]
+
+_RULES = {
+    "none": "no first-click rule",
+    "safe": "a safe first click",
+    "opening": "a first click on an opening",
+}
+
+
+def numbers_of(fig: Figure, files: Iterable[str]) -> pd.DataFrame:
+    """Tabulate what a figure draws. What does not name its own stored files rests on `files`."""
+    tables = []
+    for number, ax in enumerate(panels_of(fig), 1):
+        panel = " ".join((ax.get_title() or ax.get_ylabel() or ax.get_xlabel()).split())
+        for at, (artist, table) in enumerate(_drawn_on(ax), 1):
+            label = str(artist.get_label() or "").removeprefix("_")
+            is_named = label and not label.startswith(("child", "container", "nolegend"))
+            defaults = {"series": label if is_named else f"series {at}", "data": ";".join(files)}
+            missing = {name: text for name, text in defaults.items() if name not in table}
+            tables.append(table.assign(panel=f"{number}: {panel}" if panel else number, **missing))
+    if not tables:
+        return pd.DataFrame(columns=COLUMNS)
+    table = pd.concat([each.reindex(columns=COLUMNS) for each in tables], ignore_index=True)
+    return table.dropna(subset="y")
+
+
+def as_csv(numbers: pd.DataFrame) -> str:
+    """Write those numbers to 10 digits. A label that a spreadsheet would run is marked as text."""
+
+    def cell(value: Any) -> Any:
+        if isinstance(value, str):
+            return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
+        return "" if pd.isna(value) else f"{value:.10g}"
+
+    return numbers.map(cell).to_csv(index=False, lineterminator="\n")
+
+
+def sources_of(results: Iterable[Any]) -> list[Any]:
+    """List where runs, sweeps, distributions, estimates or tables of points came from."""
+    sources = []
+    for each in results:
+        if isinstance(each, pd.DataFrame):
+            sources += list(each.estimate)
+        elif isinstance(each, ms.Sweep):
+            sources += [run.source for run in each]
+        else:
+            sources.append(getattr(each, "source", each))
+    return sources
+
+
+def files_of(texts: Iterable[str]) -> list[str]:
+    """List the distinct stored files in texts that each join some by ";"."""
+    return sorted({name for text in texts for name in text.split(";") if name})
+
+
+def provenance(sources: list[Any]) -> str:
+    """Say in one sentence how many boards some results rest on, with their seeds and rules."""
+    drawn = [each for each in sources if each.method != "exact"]
+    parts = ["exact counts"] if len(drawn) < len(sources) else []
+    for unit in dict.fromkeys(each.unit for each in drawn):
+        runs = {(each.ensemble, each.n) for each in drawn if each.unit == unit}
+        least, most = min(n for _, n in runs), max(n for _, n in runs)
+        span = count(least) if least == most else f"{count(least)} to {count(most)}"
+        each_run = " per run" if len(runs) > 1 else ""
+        parts.append(f"{span} {unit or 'boards'}{each_run}")
+    parts += [f"seed {seed}" for seed in dict.fromkeys(each.seed for each in drawn)]
+    rules = list(dict.fromkeys(_rule_of(each.ensemble) for each in sources))
+    if len(rules) <= 3:
+        parts.append(" or ".join(rules))
+    text = "; ".join(parts)
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def _rule_of(ensemble: str) -> str:
+    if "patch=" in ensemble:
+        return "a patch without mines at the start"
+    rule = ensemble.partition("first_click=")[2].partition(" ")[0] or "none"
+    return _RULES.get(rule, f'the rule "{rule}"')
+
+
+def _drawn_on(ax: Axes) -> Iterator[tuple[Any, pd.DataFrame]]:
+    """Give each thing in a panel that shows numbers, with those numbers."""
+    is_chart = any(ax.get_xlabel() or ax.get_ylabel() for ax in _sharing_an_axis(ax))
+    for artist in [*ax.lines, *ax.containers, *ax.collections]:
+        if hasattr(artist, "points"):
+            yield artist, artist.points
+        elif is_chart and (table := _read_off(artist, ax)) is not None and len(table):
+            yield artist, table
+
+
+def _sharing_an_axis(ax: Axes) -> list[Axes]:
+    return [*ax.get_shared_x_axes().get_siblings(ax), *ax.get_shared_y_axes().get_siblings(ax)]
+
+
+def _read_off(artist: Any, ax: Axes) -> pd.DataFrame | None:
+    """Read the numbers of something that was drawn by seaborn or matplotlib."""
+    if type(artist) is Line2D and artist.get_transform() == ax.transData:  # Not a guide.
+        table = pd.DataFrame(artist.get_xydata(), columns=["x", "y"])
+        return _with_names(table, ax, ax.xaxis, [artist.get_color()])
+    if isinstance(artist, PathCollection):
+        table = pd.DataFrame(np.asarray(artist.get_offsets()), columns=["x", "y"])
+        return _with_names(table, ax, ax.xaxis, artist.get_facecolor())
+    if isinstance(artist, BarContainer):
+        is_level = artist.orientation == "horizontal"
+        places = [bar.get_center()[1 if is_level else 0] for bar in artist]
+        table = pd.DataFrame({"x": places, "y": artist.datavalues})
+        colors = [bar.get_facecolor() for bar in artist]
+        return _with_names(table, ax, ax.yaxis if is_level else ax.xaxis, colors)
+    if isinstance(artist, QuadMesh):
+        corners = np.asarray(artist.get_coordinates())
+        x, rows = ((corners[:-1, :-1] + corners[1:, 1:]) / 2).reshape(-1, 2).T
+        values: Any = np.ma.filled(np.ma.asarray(artist.get_array(), float), np.nan).ravel()
+        return pd.DataFrame({"series": [f"row at {row:g}" for row in rows], "x": x, "y": values})
+    return None
+
+
+def _with_names(table: pd.DataFrame, ax: Axes, axis: Axis, colors: Any) -> pd.DataFrame:
+    """Name the places on an axis of categories, and the series that the legend gives a colour."""
+    if isinstance(axis.get_major_formatter(), StrCategoryFormatter):
+        table["x"] = axis.get_major_formatter().format_ticks(table.x.round())
+    names = _names_by_color(ax)
+    series = [names.get(to_hex(color)) for color in colors]
+    if len(table) and series and all(series):
+        table["series"] = series if len(series) == len(table) else series[0]
+    return table
+
+
+def _names_by_color(ax: Axes) -> dict[str, str]:
+    """Read the legend. seaborn labels its entries, and not the lines or the points themselves."""
+    names = {}
+    for handle, label in zip(*ax.get_legend_handles_labels(), strict=True):
+        if isinstance(handle, Line2D):
+            names[to_hex(handle.get_color())] = label
+        elif isinstance(handle, Patch):
+            names[to_hex(handle.get_facecolor())] = label
+    return names

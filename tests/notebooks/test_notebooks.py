@@ -1,0 +1,98 @@
+"""The notebooks as they are saved, and as they run under other parameters."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from notebook_tools import (
+    NOTEBOOKS,
+    ROOT,
+    code_cells,
+    edit,
+    execute,
+    markdown_of,
+    outputs_of,
+    record_in,
+)
+
+each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+ENTRIES = json.loads((ROOT / "notebooks/_publishing/published.json").read_text(encoding="utf-8"))
+
+# Another seed, a hundredth of the effort, and a level that no notebook knows in place of the last.
+OTHER_PARAMETERS = """
+SEED, EFFORT = 7, 0.01
+if "LEVELS" in globals():
+    LEVELS = [*LEVELS[:-1], "7x6/6"]
+if "LEVEL" in globals():
+    LEVEL = "12x10/18"
+if isinstance(globals().get("LOGICS"), dict):
+    LOGICS = {"single": LOGICS["single"]}
+"""
+
+
+@each_notebook
+def test_a_notebook_is_saved_in_order_and_without_warnings(path):
+    cells = code_cells(path)
+    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
+    outputs = outputs_of(path)
+    assert not any(o.output_type == "error" or o.get("name") == "stderr" for o in outputs)
+
+
+@each_notebook
+def test_a_notebook_opens_with_its_parameters_its_answer_and_its_main_figure(path):
+    first, second, *_ = code_cells(path)
+    assert "parameters" in first.metadata.tags
+    assert {"SEED", "EFFORT"} <= set(re.findall(r"(?m)^(\w+) =", first.source))
+    answer, figure = second.outputs
+    assert answer.data["text/markdown"].startswith("**Answer.**") and "image/png" in figure.data
+
+
+@each_notebook
+def test_a_notebooks_links_lead_somewhere(path):
+    cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+    texts = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown"]
+    targets = re.findall(r"\]\((?!http)([^)#]+)", "\n".join(texts + markdown_of(path)))
+    assert targets and [each for each in targets if not (path.parent / each).exists()] == []
+
+
+@pytest.mark.record
+@each_notebook
+def test_a_notebook_stays_true_under_other_parameters_and_changes_nothing(clone, path):
+    edit(clone, path.name, 0, lambda source: source + OTHER_PARAMETERS)
+    # The last cell reports every headline, which a figure otherwise shows only as pixels.
+    spy = "from msresearch.study import _page\nheadlines = []\n"
+    spy += "_page.add_texts = lambda _, headline, note: headlines.append(f'{headline}. {note}')\n"
+    edit(clone, path.name, 1, lambda source: spy + source)
+    edit(clone, path.name, -1, lambda source: source + "\nprint(*headlines)")
+    before, done = record_in(clone), execute(clone, path.name)
+    assert done.returncode == 0, done.stderr
+    assert record_in(clone) == before
+
+    outputs = outputs_of(clone / "build" / "notebooks" / path.name)
+    texts = [o.get("text") or o.data.get("text/markdown") or o.data["text/plain"] for o in outputs]
+    shown = " ".join(" ".join(texts).split())
+    assert not re.search(r"\b(nan|NaN|None)\b", shown)
+    assert "seed 2026" not in shown or path == NOTEBOOKS[0]  # That one quotes a shipped run.
+    source = "\n".join(cell.source for cell in code_cells(path))
+    fixed_texts = re.findall(r"finding[=(]\s*(\"\"\"|\"|')(.*?)\1", source, re.DOTALL)
+    findings = [" ".join(text.split()) for _, text in fixed_texts if text]
+    assert [each for each in findings if each in shown] == []
+    published = " ".join([*markdown_of(path), *ENTRIES[path.stem]["figures"].values()])
+    assert [each for each in findings if each not in " ".join(published.split())] == []
+
+
+def test_an_install_exposes_no_module_of_the_notebooks(tmp_path):
+    code = "import importlib.util as u; print(*filter(u.find_spec, ['execute', '_publishing']))"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).strip() == b""
+
+
+@pytest.mark.record
+def test_papermill_works_as_the_manual_says(tmp_path):
+    manual = (ROOT / "docs" / "notebooks.md").read_text(encoding="utf-8")
+    (command,) = re.findall(r"(?m)^papermill (.*)", manual)
+    command = command.replace("notebooks/", f"{ROOT}/notebooks/")
+    subprocess.run(f"{sys.executable} -m papermill {command}", shell=True, cwd=tmp_path, check=True)
+    answer = markdown_of(tmp_path / "out.ipynb")[0]
+    assert "Of 10⁷ Expert boards" in answer and "not the published parameters" in answer

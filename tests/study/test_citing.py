@@ -1,0 +1,202 @@
+import functools
+import shutil
+
+import pandas as pd
+import pytest
+
+import msresearch as ms
+from msresearch.cli import main
+from msresearch.runs._text import rounded
+from msresearch.runs.store import _files
+from msresearch.runs.store._catalogue import SHIPPED, SHIPPED_RUNS
+from msresearch.runs.store._verification import verify
+
+
+def test_the_register_is_complete_and_each_value_lies_in_its_interval():
+    table = ms.statistics()
+    assert table.index.is_unique
+    assert ((table.low <= table.value) & (table.value <= table.high)).all()
+    assert set(table.method) == {"exact", "sampled", "fitted"}
+    estimated = table[table.method != "exact"]
+    is_quantile = estimated.code.str.contains("quantile")  # A whole number may be beyond doubt.
+    assert ((estimated.low < estimated.high) | is_quantile).all()
+    assert (estimated.ensemble != "").all()
+    assert estimated[["n", "seed"]].notna().all(axis=None)
+    files = [name for names in table["data"] if names for name in names.split(";")]
+    assert all((SHIPPED_RUNS / name).is_file() for name in files)
+
+
+@pytest.mark.parametrize("id", ["beginner.cascade.opening", "beginner8.bbbv.exact_mean"])
+def test_the_cited_code_gives_the_cited_number(id):
+    again, row = eval(ms.cite(id).split("To recompute: ")[1], {"ms": ms}), ms.statistics().loc[id]
+    assert (again.value, again.low, again.high) == pytest.approx(
+        (row.value, row.low, row.high), 1e-9
+    )
+
+
+def test_a_fit_of_many_runs_says_what_was_dealt_and_names_its_notebook():
+    id = "lattice.deduction.pair.density"
+    sentence, recompute = ms.cite(id).split("\n")
+    assert recompute == f"To recompute: run notebooks/{ms.statistics().notebook[id]}"
+    crossing, survival = sentence.split("; and ")
+    assert " at densities " in crossing and "2049x2049" not in crossing
+    assert survival.startswith("2049x2049/") and "patch=1)" in survival
+    assert len(sentence) < 600
+
+
+def test_every_citation_is_short_enough_to_paste():
+    assert max(len(ms.cite(id).split("\n")[1]) for id in ms.statistics().index) < 520
+
+
+def test_a_fit_names_every_file_that_it_rests_on(tmp_path):
+    options = {"seed": 1, "metrics": "spans", "store": tmp_path}
+    runs = [ms.sample(f"12x12/{mines}", 2000, **options) for mines in (10, 14, 18, 22)]
+    found = ms.fit.crossing(ms.Sweep(runs), "spans")
+    assert sorted(found.file.split(";")) == sorted(run.file.name for run in runs)
+
+
+@pytest.mark.record
+@pytest.mark.parametrize("notebook", sorted(set(ms.statistics().notebook)))
+def test_the_code_of_every_row_gives_its_number(notebook, tmp_path, monkeypatch):
+    for module, name in (ms, "sample"), (ms, "sweep"), (ms, "tails"), (ms.exact, "distribution"):
+        cached = functools.partial(getattr(module, name), store=[tmp_path, SHIPPED_RUNS])
+        monkeypatch.setattr(module, name, cached)
+    for id, row in ms.statistics().query("notebook == @notebook").iterrows():
+        try:
+            again = eval(row.code, {"ms": ms})
+        except NameError:  # It calls a metric of its notebook, and so its citation must name that.
+            assert ms.cite(id).endswith(f"To recompute: run notebooks/{notebook}")
+            continue
+        again = getattr(again, "estimate", again)
+        numbers = [float(getattr(again, part, again)) for part in ("value", "low", "high")]
+        assert numbers == pytest.approx([row.value, row.low, row.high], rel=1e-6, abs=0), id
+    assert not list(tmp_path.iterdir()), "a row rests on a run that is not shipped"
+
+
+@pytest.mark.parametrize(
+    ("words", "id"),
+    [
+        ("chance of an 8 on expert", "expert.highest_clue.at_least_8"),
+        ("average 3BV expert", "expert.bbbv.mean"),
+        ("expert 3bv below 100", "expert.bbbv.refused"),
+        ("Expert ceiling", "expert.ceiling.safe"),
+    ],
+)
+def test_the_command_finds_a_statistic_by_words(words, id, capsys):
+    assert main(["cite", *words.split()]) == 0
+    assert id in (found := capsys.readouterr().out) and found.count("\n") < 15
+
+
+@pytest.mark.parametrize(
+    "words", ["expert 3bv below 120", "expert 3bv above 100", "chance of a 9 on expert"]
+)
+def test_words_with_a_number_cite_no_other_number(words, capsys):
+    assert main(["cite", *words.split()]) == 1
+    printed = capsys.readouterr()
+    assert printed.out == "" and "no statistic in the register matches" in printed.err
+
+
+def test_a_citation_names_its_boards_and_its_uncertainty():
+    sentence = ms.cite("expert.no_guess.opening")
+    for words in "95% interval", "first_click=opening start=(3,3)", "n = 1,000,000", "seed 2026":
+        assert words in sentence
+
+
+def test_latex_and_bibtex_are_escaped_and_share_a_key():
+    latex, bibtex = (ms.cite("expert.bbbv.at_most_60", style) for style in ("latex", "bibtex"))
+    assert r"\times 10^{-13}$" in latex and r"95\% interval" in latex
+    assert "@misc{" + latex.split(r"\cite{")[1].split("}")[0] + "," in bibtex
+    assert r"at\_most\_60" in bibtex and bibtex.count("{") == bibtex.count("}")
+
+
+def test_an_unknown_id_suggests_near_ones():
+    with pytest.raises(ValueError, match=r"did you mean .*lattice\.percolation\.density"):
+        ms.cite("percolation")
+
+
+@pytest.mark.parametrize(
+    ("numbers", "texts"),
+    [
+        ((0.16244, 0.1617, 0.1632), ("0.16244", "0.16170", "0.16320")),
+        ((1234.56, 1100, 1400), ("1235", "1100", "1400")),
+        ((0, 0, 3.689e-9), ("0", "0", "3.7e-09")),
+        ((float("nan"), 0, 1), ("nan", "0", "1")),
+        ((0.25, 0.25, 0.25), ("0.25", "0.25", "0.25")),
+    ],
+)
+def test_numbers_are_rounded_to_their_uncertainty(numbers, texts):
+    assert rounded(*numbers) == texts
+
+
+def register_with(text):
+    """A register of one row, whose id and all other texts are the same."""
+    table = ms.statistics().head(1)
+    words = ["ensemble", "method", "notebook", "data", "description", "code"]
+    return table.assign(**dict.fromkeys(words, text)).set_axis(pd.Index([text], name="id"))
+
+
+@pytest.mark.parametrize(
+    "text", ["=1+1", "+x", "-x", "@x", "\t=x", "'=x", "'tis", "007", "True", "NA", 'a,"b"\nc']
+)
+def test_text_is_no_formula_in_the_register_and_reads_back_unchanged(tmp_path, text):
+    ms.write_statistics(register_with(text), tmp_path)
+    cells = pd.read_csv(tmp_path / "statistics.csv", dtype=str, keep_default_na=False).iloc[0]
+    assert not cells.str.startswith(("=", "+", "-", "@", "\t")).any()
+    pd.testing.assert_frame_equal(ms.statistics(tmp_path), register_with(text))
+
+
+@pytest.mark.parametrize("text", ["=1+1", "'=x", "'tis"])
+def test_a_register_that_was_stored_without_escapes_keeps_its_apostrophes(tmp_path, text):
+    stored = _files.Stored({"kind": "register"}, {"": register_with(text).reset_index()})
+    _files.save(tmp_path / "statistics.json", stored)
+    pd.testing.assert_frame_equal(ms.statistics(tmp_path), register_with(text))
+
+
+@pytest.mark.parametrize("text", ["a\r=b", "a\0b"])
+def test_text_that_would_not_read_back_is_not_registered(tmp_path, text):
+    with pytest.raises(ValueError, match="cannot hold"):
+        ms.write_statistics(register_with(text), tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+def failures(folder):
+    return [line for holds, line in verify(folder) if not holds]
+
+
+@pytest.mark.record
+def test_the_shipped_data_verifies_and_stays_small():
+    assert failures(SHIPPED) == []
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*.*")) < 10**7
+
+
+@pytest.fixture
+def stored_run(tmp_path):
+    run = ms.sample("easy", 60, seed=1, store=tmp_path)
+    assert failures(tmp_path) == []
+    return run.file.with_suffix(".json")
+
+
+def test_verify_fails_on_a_changed_count(stored_run):
+    table = pd.read_csv(path := stored_run.with_suffix(".csv"))
+    table.loc[0, "count"] += 1
+    table.to_csv(path, index=False)
+    assert path.name in failures(stored_run.parent)[0]
+
+
+def test_verify_fails_on_a_changed_count_with_a_fresh_checksum(stored_run):
+    stored = _files.load(stored_run)
+    stored.tables[""].loc[0, "bbbv"] -= 1
+    _files.save(stored_run, stored)
+    assert "sum of their blocks" in failures(stored_run.parent)[0]
+
+
+def test_verify_fails_on_sound_counts_of_other_boards(stored_run):
+    stored = _files.load(stored_run)
+    stored.record["seed"] = 2
+    _files.save(stored_run, stored)
+    assert "other counts" in failures(stored_run.parent)[0]
+
+
+def test_verify_fails_on_a_table_without_its_record(stored_run):
+    shutil.copy(stored_run.with_suffix(".csv"), stored_run.with_name("stray.csv"))
+    assert "stray.csv" in failures(stored_run.parent)[0]

@@ -1,0 +1,158 @@
+"""Gather the project's texts in one folder for Sphinx, laid out as the site will be.
+
+The pages of docs/ go to the top, and a folder's README becomes its index. Links are written to work
+in the repository, so each is pointed at its target's new place.
+"""
+
+import html
+import json
+import posixpath
+import re
+import shutil
+from pathlib import Path
+
+import nbformat
+
+ROOT = Path(__file__).resolve().parents[2]
+
+_DOWNLOADS = ["data/**/*.csv", "data/**/*.json", "figures/*.png", "figures/*.pdf", "figures/*.csv"]
+_PAGES = ["*.md", "docs/*.md", "data/README.md", "figures/README.md", "notebooks/README.md"]
+
+_LINK = re.compile(r"(?<=\]\()[^)#:\s]+(?=[#)])")  # Its file. One with a : is on another host.
+_HEADING_LINK = re.compile(r"(?<=\]\(#)[^)]+")  # Jupyter keeps capitals and commas in an anchor.
+_CITED = re.compile(
+    r"(-?\d[\d,]*\.?\d*(?:e-?\d+)?(?:%| million| trillion)?)<!--([\w.-]+)(:\w+)?-->"
+)
+_PRESENTS = re.compile(r"\A(say|study\.(verdict|finding))\(|^study\.show\(", re.MULTILINE)
+_SAVED_COPY = (
+    "*This page is the notebook `{path}`, as it was published. To change it and run it, "
+    "[install the project](../start.md).*"
+)
+_LONGEST_SHOWN = 15  # Lines of code.
+_OPENING_CELLS = 2  # A notebook's parameters and imports, which stand above its answer.
+
+
+def gather_pages(folder: Path) -> None:
+    """Write every page's source, and the files that pages show or offer."""
+    questions = {name: entry["question"] for name, entry in published().items()}
+    questions["template"] = "A template for your own study"
+    for path in _files(_PAGES):
+        text = _for_the_site((ROOT / path).read_text(encoding="utf-8"), path, folder)
+        if path == "notebooks/README.md":
+            text += _contents(questions)
+        _target(folder, path).write_text(text, encoding="utf-8")
+    for name in questions:
+        path = f"notebooks/{name}.ipynb"
+        nbformat.write(_notebook(path, folder), _target(folder, path))
+    copy_downloads(folder)
+
+
+def copy_downloads(folder: Path) -> None:
+    """Copy the data and the figures, which keep their names on the site."""
+    for path in _files(_DOWNLOADS):
+        shutil.copyfile(ROOT / path, _target(folder, path))
+
+
+def published() -> dict[str, dict]:
+    """Read what publishing has noted of each notebook."""
+    return json.loads((ROOT / "notebooks/_publishing/published.json").read_text(encoding="utf-8"))
+
+
+def _files(patterns: list[str]) -> list[str]:
+    return [path.relative_to(ROOT).as_posix() for each in patterns for path in ROOT.glob(each)]
+
+
+def _place_of(path: str) -> str:
+    """Give a file's path on the site, from its path in the repository."""
+    if path == "README.md":
+        return "start.md"
+    return path.removeprefix("docs/").replace("README.md", "index.md")
+
+
+def _target(folder: Path, path: str) -> Path:
+    target = folder / _place_of(path)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    return target
+
+
+def _for_the_site(text: str, path: str, folder: Path) -> str:
+    """Move the links of some Markdown, and link each cited number to its row of the register."""
+    here = posixpath.dirname(_place_of(path)) or "."
+
+    def moved(link: re.Match[str]) -> str:
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(path), link[0]))
+        if not (ROOT / target).is_file():
+            return link[0]  # It is code and no link, or else Sphinx will report it.
+        if not target.endswith((".md", ".ipynb")):
+            shutil.copyfile(ROOT / target, _target(folder, target))
+        return posixpath.relpath(_place_of(target), here)
+
+    def cited(number: re.Match[str]) -> str:
+        register = posixpath.relpath("register.html", here)
+        return f'<a class="cited" href="{register}#{number[2]}" title="{number[2]}">{number[1]}</a>'
+
+    text = _HEADING_LINK.sub(lambda link: re.sub(r"[^\w-]", "", link[0].lower()), text)
+    pieces = re.split(r"(`+[^`]*`+)", _LINK.sub(moved, text))  # A number in code stays as it is.
+    pieces[::2] = [_CITED.sub(cited, prose) for prose in pieces[::2]]
+    return "".join(pieces)
+
+
+def _notebook(path: str, folder: Path) -> nbformat.NotebookNode:
+    notebook = nbformat.read(ROOT / path, as_version=4)
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = _for_the_site(cell.source, path, folder)
+        for data in (output.get("data", {}) for output in cell.get("outputs", [])):
+            if "text/markdown" in data:
+                data["text/markdown"] = _for_the_site(data["text/markdown"], path, folder)
+    code_cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    _fold_code(code_cells)
+    _describe_figures(code_cells)
+    notebook.cells.append(nbformat.v4.new_markdown_cell(_SAVED_COPY.format(path=path)))
+    nbformat.validate(notebook)
+    return notebook
+
+
+def _fold_code(cells: list[nbformat.NotebookNode]) -> None:
+    """Fold the code that stands above the answer, is long, or only draws or writes prose."""
+    for number, cell in enumerate(cells):
+        is_long = len(cell.source.splitlines()) > _LONGEST_SHOWN
+        if number < _OPENING_CELLS or is_long or _PRESENTS.search(cell.source):
+            cell.metadata["tags"] = sorted({*cell.metadata.get("tags", []), "hide-input"})
+    cells[0].metadata["mystnb"] = {
+        "code_prompt_show": "Show the parameters",
+        "code_prompt_hide": "Hide the parameters",
+    }
+
+
+def _describe_figures(cells: list[nbformat.NotebookNode]) -> None:
+    """Give each picture its figure's caption, for a reader who cannot see it."""
+    captions = {k: v for entry in published().values() for k, v in entry["figures"].items()}
+
+    def shown(cell: nbformat.NotebookNode, kind: str) -> list[str]:
+        return [each.data[kind] for each in cell.outputs if kind in each.get("data", {})]
+
+    caption_of = {}  # By picture, since the main one is shown at the top too.
+    for cell in cells:
+        names = re.findall(r"Figure `(.+?)`", " ".join(shown(cell, "text/markdown")))
+        for picture, name in zip(shown(cell, "image/png"), names, strict=False):
+            caption_of[picture] = _as_text(captions[name])
+    for cell in cells:
+        for picture in shown(cell, "image/png")[:1]:
+            caption = caption_of.get(picture, "What the code above draws")
+            cell.metadata.setdefault("mystnb", {})["image"] = {"alt": caption}
+
+
+def _as_text(caption: str) -> str:
+    """Take the bold type and the escapes out of a caption."""
+    return html.unescape(re.sub(r"\\(.)|\*\*", r"\1", caption))
+
+
+def _contents(questions: dict[str, str]) -> str:
+    """List the notebooks for the side bar, each with the number by which the prose names it."""
+    lines = []
+    for name, question in questions.items():
+        number = name.partition("_")[0]
+        title = f"{number}. {question}" if number.isdigit() else question
+        lines.append(f"{title} <{name}>\n")
+    return f"\n```{{toctree}}\n:hidden:\n\n{''.join(lines)}```\n"
