@@ -24,6 +24,7 @@ LAYERS = [*CORE, *RUNS, *OTHERS, *PLAYERS, "study", "cli"]
 # The only imports against that order. Each is made inside a function, when a user asks for it.
 ON_DEMAND = {
     "core.metrics._measure": {"solver._names"},
+    "core.metrics._metric": {"solver._metrics"},
     "core.dealing._ensemble": {"solver._names"},
     "core.dealing._filters": {
         "runs.sampling._rarity",

@@ -138,7 +138,7 @@ def merge(draft: Draft, may_drop: bool) -> Edition:
     if (lost_ids or lost_figures) and not may_drop:
         raise Refusal(
             f"no notebook makes these any more: {', '.join(lost_ids + lost_figures)}.\n"
-            "People cite ids and figures, so they stay. If these were never released, add --drop"
+            "People cite ids and figures, so they stay. To remove these anyway, add --drop"
         )
     columns = ms.statistics().reset_index().columns
     register = pd.DataFrame(rows, columns=columns, dtype=object).set_index("id")
