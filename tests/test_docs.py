@@ -71,3 +71,12 @@ def test_the_version_is_the_same_everywhere():
         tomllib.loads(read(ROOT / "pyproject.toml")),
     )
     assert citation["version"] == project["project"]["version"] == ms.__version__
+
+
+def test_the_tour_shows_every_folder_of_the_package_and_only_files_that_exist():
+    tour, package = read(ROOT / "docs" / "contributing.md"), ROOT / "msresearch"
+    tree = re.search(r"(?m)^    msresearch/\n((?:      .*\n)+)", tour)[1]
+    folders = {path.parent.name for path in package.glob("*/__init__.py")}
+    assert set(re.findall(r"(?m)^      (\w+)/", tree)) == folders
+    files = re.findall(r"`(\w+/[\w/]+\.pyi?)`", tour)
+    assert files and [x for x in files if not ((package / x).exists() or (ROOT / x).exists())] == []
