@@ -66,7 +66,7 @@ def score(arguments: argparse.Namespace) -> int:
 
 def advise(arguments: argparse.Namespace) -> int:
     """Name the best move in a position, and the chance to win."""
-    from msresearch.players.board_files._read import read_position
+    from msresearch.players._read import read_position
 
     view, stated = read_position(arguments.file, arguments.symbols, arguments.field)
     mines = stated if arguments.mines is None else arguments.mines

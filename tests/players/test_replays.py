@@ -14,7 +14,7 @@ import replay_files as files
 from replay_files import LEFT, RIGHT, WRITERS, events_of, made_game
 
 import msresearch as ms
-from msresearch.players.replays._rawvf import decode_rawvf
+from msresearch.players.replays._rawvf import Rawvf
 
 INPUTS = Path(__file__).parents[1] / "cases" / "inputs"
 ENDINGS = ["won", "lost", "unfinished"]
@@ -299,7 +299,7 @@ def test_too_many_events_are_refused(name, saved, monkeypatch):
 def test_only_the_mouse_events_of_a_text_count_toward_the_limit(monkeypatch):
     monkeypatch.setattr("msresearch.players.replays._events.MAX_EVENTS", len(EVENTS))
     text = files.rawvf(BOARD, EVENTS).decode().replace(")\n", ")\npressed 1 1\n\n")
-    assert len(decode_rawvf(text).events) == len(EVENTS)
+    assert len(Rawvf(text).moves().events) == len(EVENTS)
 
 
 def test_a_set_gives_each_game_and_survives_a_bad_one(saved):

@@ -10,8 +10,8 @@ import numpy as np
 
 from msresearch.core._boards import Boards, Cell, as_cell
 from msresearch.core._level import BEGINNER, EXPERT, INTERMEDIATE, Level
-from msresearch.players.board_files._binary import read_mbf
 from msresearch.players.board_files._claims import BoardList, check_claims
+from msresearch.players.board_files._mbf import read_mbf
 from msresearch.players.board_files._notes import claims_around, is_prose, without_comments
 
 TATHAM = re.compile(r"(?:\S*#)?(\d{1,9})x(\d{1,9})\w*([:#])(\S*)")

@@ -1,29 +1,20 @@
-"""Other programs' text files: JSMinesweeper's .mine, Meta Minesweeper's .board, and RAWVF."""
+"""Other programs' text files: JSMinesweeper's .mine, and Meta Minesweeper's .board."""
 
 import re
 
 from msresearch.core._boards import COVERED, MINE, Boards
 from msresearch.core.metrics._counts import clues
-from msresearch.players.board_files._claims import (
-    QUANTITIES,
-    Claim,
-    Position,
-    View,
-    check_header,
-    check_limits,
-)
+from msresearch.players.board_files._claims import QUANTITIES, Claim, Position, View, check_limits
 from msresearch.players.board_files._grid import Grid
 from msresearch.players.board_files._lines import line_at, split_row
 from msresearch.players.board_files._notes import without_comments
-from msresearch.players.board_files._readings import board_of, options_of, values_of, view_of
+from msresearch.players.board_files._readings import options_of, values_of, view_of
 from msresearch.players.board_files._symbols import FLAG, Symbols
+
+HEADER_FIELD = re.compile(r"^ *+(width|height|rows|columns|mines|3bv|bbbv) *+:(.*)", re.I | re.M)
 
 _MINE_TITLE = re.compile(r"\d+x\d+x(\d+)")
 _SECTION = re.compile(r"^[ \t]*+\[(real|view)\][ \t]*+$", re.I | re.M)
-_FIELD = re.compile(r"^ *+(width|height|rows|columns|mines|3bv|bbbv) *+:(.*)", re.I | re.M)
-_RAWVF_BOARD = re.compile(r"^ *+board *+:[ \t]*+$", re.I | re.M)
-_RAWVF_EVENT = re.compile(r"^[ \t]*+(-?\d++[.,]\d++[ \t]++)?[a-z]{2}", re.I | re.M)
-_RAWVF_HEADER_SIZE = 2**20
 
 _MINE_SYMBOLS = {str(clue): clue for clue in range(9)} | {"H": COVERED, "F": FLAG, "?": MINE}
 _BOARD_SYMBOLS = dict.fromkeys("UF?#⬜🚩❓❌", COVERED) | dict.fromkeys("X@*💥💣", MINE)
@@ -86,7 +77,7 @@ def board_file_section(text: str, name: str) -> Grid | None:
             f"this .board file has {len(spans)} sections [{name}], not one; parse_board reads "
             "[real], and parse_view reads [view]"
         )
-    return _grid_between(text, *spans[0], _header(text[: markers[0].start()]))
+    return grid_between(text, *spans[0], read_header(text[: markers[0].start()]))
 
 
 def board_file_position(grid: Grid, symbols: Symbols) -> Position:
@@ -94,33 +85,10 @@ def board_file_position(grid: Grid, symbols: Symbols) -> Position:
     return Position(view_of(grid, {**_BOARD_SYMBOLS, **symbols}), grid.claims[-1].value)
 
 
-def rawvf_marker(text: str) -> re.Match[str] | None:
-    """Find the line that ends the header of a RAWVF text; None if the text is not one."""
-    marker = _RAWVF_BOARD.search(text, 0, _RAWVF_HEADER_SIZE)
-    return marker if marker and _FIELD.search(text, 0, marker.start()) else None
-
-
-def rawvf_board(text: str) -> Boards | None:
-    """Read the board of a RAWVF text, however many events follow; None if the text is not one."""
-    marker = rawvf_marker(text)
-    if not marker:
-        if re.search(r"(?im)^(rawvf_version|events) *:|^-?\d+\.\d+ [lrm][crv] ", text[:10_000]):
-            raise ValueError(
-                "this RAWVF text has no line 'Board:', and so no mines; if parser_raw wrote it, "
-                "give the replay that it was made from"
-            )
-        return None
-    if second := _RAWVF_BOARD.search(text, marker.end()):
-        raise ValueError(f"line {line_at(text, second.start())}: a file holds one board")
-    header, event = _header(text[: marker.start()]), _RAWVF_EVENT.search(text, marker.end())
-    grid = _grid_between(text, marker.end(), event.start() if event else len(text), header)
-    return check_header(board_of(grid, {}), value=header["3bv"].value if "3bv" in header else None)
-
-
-def _header(text: str) -> dict[str, Claim]:
+def read_header(text: str) -> dict[str, Claim]:
     """Read the size, the mine count and any 3BV from lines such as `Width: 30`."""
     header: dict[str, Claim] = {}
-    for field in _FIELD.finditer(text):
+    for field in HEADER_FIELD.finditer(text):
         what, value = QUANTITIES.get(field[1].lower(), "3bv"), field[2].strip()
         place = f"line {line_at(text, field.start())}"
         if what == "3bv" and not value:  # A lost game may leave it blank.
@@ -134,7 +102,8 @@ def _header(text: str) -> dict[str, Claim]:
     return header
 
 
-def _grid_between(text: str, start: int, end: int, header: dict[str, Claim]) -> Grid:
+def grid_between(text: str, start: int, end: int, header: dict[str, Claim]) -> Grid:
+    """Read the rows in part of a text, which must fit its header."""
     check_limits(end - start, text.count("\n", start, end))
     first = line_at(text, start)
     lines = enumerate(without_comments(text[start:end]).split("\n"), first)

@@ -40,8 +40,6 @@ def boards_in(text: str, symbols: Symbols, field: str | None) -> BoardList:
     if quick := None if symbols else quick_text(text, is_counted="n" in header):
         return with_header(quick, header)
     text = _plain(text)
-    if (board := _programs.rawvf_board(text)) is not None:
-        return BoardList([board])
     if listed := read_entries(text, symbols, field):
         entries, record = listed
         boards = [_board_of_entry(entry, symbols) for entry in entries]
@@ -59,7 +57,7 @@ def boards_in(text: str, symbols: Symbols, field: str | None) -> BoardList:
 def position_in(text: str, symbols: Symbols, field: str | None) -> Position:
     """Read the one view in any text, and any mine count that it states."""
     check_limits(len(text))
-    text = _plain(_with_plain_line_ends(text))
+    text = normalised(text)
     if listed := read_entries(text, symbols, field):
         entries, _ = listed
         if len(entries) > 1:
@@ -93,6 +91,11 @@ def could_be_one(count: int, rows: int, cols: int) -> bool:
 def _is_whole(shape: tuple[int, int]) -> bool:
     """Tell whether a shape is one that boards usually have."""
     return shape in _STANDARD_MINES or shape[0] == shape[1]
+
+
+def normalised(text: str) -> str:
+    """Undo what editors and chats do to line ends and to cells."""
+    return _plain(_with_plain_line_ends(text))
 
 
 def _with_plain_line_ends(text: str) -> str:

@@ -1,16 +1,16 @@
-"""The table of mouse events that every format is decoded into, and what the decoders share."""
+"""What every format of replay gives: a board, a mode, and one table of mouse events."""
 
+import abc
 import datetime
 import enum
 import re
-import struct
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from msresearch.core._boards import Integers
+from msresearch.core._boards import Boards, Integers
 
 MAX_EVENTS = 1_000_000
 CELL_PIXELS = 16  # Unless a file states another size.
@@ -51,6 +51,20 @@ class Recording(NamedTuple):
     counts_left_off_board: bool = True  # Whether its program takes a left click there for a click.
 
 
+class Replay(abc.ABC):
+    """A file whose board has been read. The rest is read on request, since it may be damaged."""
+
+    board: Boards
+
+    @abc.abstractmethod
+    def mode(self) -> str:
+        """Read the mode in which the game was played."""
+
+    @abc.abstractmethod
+    def moves(self) -> Recording:
+        """Read the events, and what the file states of them."""
+
+
 def event_table(in_pixels: ArrayLike, cell_pixels: int = CELL_PIXELS) -> Integers:
     """Check rows of (milliseconds, action, x, y), and turn their pixels into rows and columns."""
     time, action, x, y = np.asarray(in_pixels, np.int64).reshape(-1, 4).T
@@ -69,35 +83,6 @@ def check_count(events: int) -> None:
 
 def cut_short() -> ValueError:
     return ValueError("it is truncated, or has no moves")
-
-
-class Cursor:
-    """A place in a file's bytes, which moves on as they are read."""
-
-    def __init__(self, data: bytes, at: int) -> None:
-        self.data, self.at = data, at
-
-    def skip(self, size: int) -> None:
-        self.at += size
-        if self.at > len(self.data):
-            raise cut_short()
-
-    def take(self, size: int) -> bytes:
-        self.skip(size)
-        return self.data[self.at - size : self.at]
-
-    def number(self, size: int = 1) -> int:
-        return int.from_bytes(self.take(size), "big")
-
-    def unpack(self, layout: struct.Struct) -> tuple[Any, ...]:
-        return layout.unpack(self.take(layout.size))
-
-    def skip_string(self) -> None:
-        """Pass over text that ends with a zero byte."""
-        end = self.data.find(b"\0", self.at)
-        if end < 0:
-            raise cut_short()
-        self.at = end + 1
 
 
 def date_of(*year_to_second: int) -> datetime.datetime | None:

@@ -16,7 +16,7 @@ import scipy
 from msresearch.core._boards import Boards
 from msresearch.core._level import BEGINNER, EXPERT, INTERMEDIATE, RANKED_BEGINNER, Level
 from msresearch.core.metrics._counts import bbbv, clues
-from msresearch.players.replays._events import Action, Recording
+from msresearch.players.replays._events import Action, Recording, Replay
 from msresearch.players.replays._field import Field
 from msresearch.players.replays._modes import ADDING_MINES, RECURSIVE, with_mode
 from msresearch.players.replays._mouse import Click, Mouse
@@ -87,7 +87,15 @@ class Game:
         return f"Game({played}, {outcome}, {self.time:.10g} s, {len(self._clicks)} clicks)"
 
 
-def replay(board: Boards, mode: str, recording: Recording) -> Game:
+def game_of(replay: Replay) -> Game:
+    """Read a replay's moves, and play them on its board."""
+    try:
+        return _play(replay.board, replay.mode(), replay.moves())
+    except ValueError as error:
+        raise ValueError(f"the game cannot be read, since {error}") from None
+
+
+def _play(board: Boards, mode: str, recording: Recording) -> Game:
     """Play a recording's events on its board, until the game or the events end."""
     if board.size > MAX_CELLS:
         raise ValueError(f"its board is too large: the limit for a game is {MAX_CELLS:,} cells")

@@ -1,17 +1,18 @@
-"""The moves in a replay of Minesweeper Clone, whose records hold the states of the buttons."""
+"""MVF, the replays of Minesweeper Clone, whose records hold the states of the buttons."""
 
 import math
 import struct
 
 import numpy as np
 
-from msresearch.core._boards import Boards, Integers
-from msresearch.players.board_files._binary import MBF_HEADER, MVF_BLOCKS, MVF_MAGIC
+from msresearch.core._boards import Integers
+from msresearch.players.board_files._bytes import Cursor
+from msresearch.players.board_files._mbf import block_size, read_block
 from msresearch.players.replays._events import (
     TIME_ROUNDING,
     Action,
-    Cursor,
     Recording,
+    Replay,
     check_count,
     cut_short,
     date_of,
@@ -19,8 +20,11 @@ from msresearch.players.replays._events import (
 )
 from msresearch.players.replays._modes import STANDARD, unknown_mode
 
+_MAGIC = b"\x11M"  # Version 0.96 and older lack it, and have no modes.
+_RELEASE_AT = 27
+_BOARD_AT = {b"5": 97, b"6": 84, b"7": 84}  # By release.
 _DATE = struct.Struct(">BBHBBB")
-_DATE_AT = {b"5": 74, b"6": 71, b"7": 71}  # By release. The level, the mode and the time follow.
+_DATE_AT = {b"5": 74, b"6": 71, b"7": 71}  # The level, the mode and the time follow.
 _MODES = {1: STANDARD, 2: "density", 3: "known board", 4: "cheat"}
 _OLD_RECORD = np.dtype(
     [
@@ -32,6 +36,7 @@ _OLD_RECORD = np.dtype(
         ("unused", "u1"),
     ]
 )
+_LEAST_OLD_MOVES = 100  # Bytes that must follow a board, if nothing else shows it to be a replay.
 _MOST_GAP = 100  # Milliseconds from the last record of an old file to the time that it states.
 
 # What a record may hold, in the order in which it happens. The buttons are left, right and middle.
@@ -48,47 +53,66 @@ _ACTIONS = np.array(
 )
 
 
-def mvf_mode(data: bytes) -> str:
-    if not data.startswith(MVF_MAGIC):  # Version 0.96 and older have no modes.
-        return STANDARD
-    code = Cursor(data, _DATE_AT[data[27:28]] + _DATE.size + 1).number()
-    return _MODES.get(code, unknown_mode(code))
+def is_mvf(data: bytes) -> bool:
+    if data.startswith(_MAGIC):
+        return True
+    if len(data) < _LEAST_OLD_MOVES:
+        return False
+    start = block_size(data)
+    return len(data) - start >= _LEAST_OLD_MOVES and data.startswith(b"\0\0", start)  # At time 0.
 
 
-def decode_mvf(data: bytes, board: Boards) -> Recording:
-    block_size = MBF_HEADER + 2 * int(board.sum())
-    if not data.startswith(MVF_MAGIC):
-        return _decode_old(data, block_size)
-    release = data[27:28]
-    is_first = release == b"5"  # Version 0.97.
-    header = Cursor(data, _DATE_AT[release])
-    month, day, year, *clock = header.unpack(_DATE)
-    header.skip(2)
-    stated_time = 1000 * header.number(2) + 10 * header.number() if is_first else header.number(3)
-    bbbv, solved_bbbv = (header.number(2), header.number(2)) if is_first else (0, 0)
+class Mvf(Replay):
+    def __init__(self, data: bytes) -> None:
+        release = Cursor(data, _RELEASE_AT).take(1) if data.startswith(_MAGIC) else None
+        if release and release not in _BOARD_AT:
+            raise ValueError("this MVF version is not supported, only those up to 2007")
+        file = Cursor(data, _BOARD_AT[release] if release else 0)
+        self.board = read_block(file, origin=1 if release else 0)
+        self._data, self._release, self._after_board = data, release, file.at
 
-    file = Cursor(data, MVF_BLOCKS[release] + block_size)
-    file.skip(file.number())  # The player's name.
-    key, count = file.number(2), file.number(3)
-    check_count(count)
-    size = 5 if is_first else 6
-    records = _unshuffled(file.take(count * size), size, key)
+    def mode(self) -> str:
+        if not self._release:
+            return STANDARD
+        code = self._data[_DATE_AT[self._release] + _DATE.size + 1]
+        return _MODES.get(code, unknown_mode(code))
 
-    def field(first_bit: int, bits: int) -> Integers:
-        return records >> first_bit & (1 << bits) - 1
+    def moves(self) -> Recording:
+        data, release = self._data, self._release
+        if not release:
+            return _old_moves(data, self._after_board)
+        is_first = release == b"5"  # Version 0.97.
+        header = Cursor(data, _DATE_AT[release])
+        month, day, year, *clock = header.unpack(_DATE)
+        header.skip(2)
+        if is_first:
+            stated_time = 1000 * header.number(2) + 10 * header.number()
+            bbbv, solved_bbbv = header.number(2), header.number(2)
+        else:
+            stated_time, bbbv, solved_bbbv = header.number(3), 0, 0
 
-    if is_first:
-        y, x, time = field(3, 9), field(12, 9), 10 * field(21, 7) + 1000 * field(28, 10)
-    else:
-        y, x, time = field(3, 11) - 32, field(14, 11) - 32, field(25, 22)
-    buttons = np.column_stack([field(2, 1), field(0, 1), field(1, 1)])
-    return Recording(
-        _changes(time, buttons, x, y),
-        has_marks=data[MVF_BLOCKS[release] - 1] != 0,
-        date=date_of(year, month, day, *clock),
-        results=["won" if solved_bbbv == bbbv else "not won"] if bbbv else [],
-        least_time=stated_time - TIME_ROUNDING,
-    )
+        file = Cursor(data, self._after_board)
+        file.skip(file.number())  # The player's name.
+        key, count = file.number(2), file.number(3)
+        check_count(count)
+        size = 5 if is_first else 6
+        records = _unshuffled(file.take(count * size), size, key)
+
+        def field(first_bit: int, bits: int) -> Integers:
+            return records >> first_bit & (1 << bits) - 1
+
+        if is_first:
+            y, x, time = field(3, 9), field(12, 9), 10 * field(21, 7) + 1000 * field(28, 10)
+        else:
+            y, x, time = field(3, 11) - 32, field(14, 11) - 32, field(25, 22)
+        buttons = np.column_stack([field(2, 1), field(0, 1), field(1, 1)])
+        return Recording(
+            _changes(time, buttons, x, y),
+            has_marks=data[_BOARD_AT[release] - 1] != 0,
+            date=date_of(year, month, day, *clock),
+            results=["won" if solved_bbbv == bbbv else "not won"] if bbbv else [],
+            least_time=stated_time - TIME_ROUNDING,
+        )
 
 
 def _unshuffled(data: bytes, size: int, key: int) -> Integers:
@@ -111,9 +135,9 @@ def _unshuffled(data: bytes, size: int, key: int) -> Integers:
     return words.view("<i8").ravel().astype(np.int64)
 
 
-def _decode_old(data: bytes, block_size: int) -> Recording:
+def _old_moves(data: bytes, after_board: int) -> Recording:
     """Read version 0.96 or older. No count or mark ends its records, but only the game's time."""
-    start, trailer = block_size + 2, len(data) - _old_trailer_size(data)
+    start, trailer = after_board + 2, len(data) - _old_trailer_size(data)
     count = (trailer - start) // _OLD_RECORD.itemsize
     if count < 1:
         raise cut_short()
@@ -137,7 +161,7 @@ def _decode_old(data: bytes, block_size: int) -> Recording:
     buttons[-1] &= not is_whole
     return Recording(
         _changes(time[kept], buttons, records["x"][kept], records["y"][kept]),
-        has_marks=data[block_size] != 0,
+        has_marks=data[after_board] != 0,
         least_time=1 if is_whole else math.inf,  # Zeros in a record can pass for a final time of 0.
     )
 

@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 
 from msresearch.core._boards import Boards, Cell, as_boards, stacked
 from msresearch.core.dealing._ensemble import Ensemble
-from msresearch.players.board_files._binary import EVFS_SUFFIX, read_evf, split_evfs
+from msresearch.players._formats import SUFFIXES, parse
+from msresearch.players.board_files._bytes import bytes_of, name_of
 from msresearch.players.board_files._claims import BoardList
 from msresearch.players.board_files._codes import TATHAM
-from msresearch.players.board_files._read import SUFFIXES, bytes_of, name_of, parse_boards
 from msresearch.players.board_files._symbols import Symbols
+from msresearch.players.replays._events import Replay
+from msresearch.players.replays._evf import EVFS_SUFFIX, Evf, split_evfs
 from msresearch.runs.store._parallel import progress_bar
 
 OnError = Callable[[Exception], None]
@@ -25,8 +27,7 @@ class Found(NamedTuple):
     file: str = ""
     number: int | None = None  # In a file of several.
     start: Cell | None = None
-    content: bytes | str = ""  # Of a file that has only this board, and so may be a replay.
-    suffix: str = ""
+    replay: Replay | None = None
     ensemble: Ensemble | None = None  # If its file states how it was dealt.
 
 
@@ -74,7 +75,7 @@ def _read(
         except ValueError as error:
             raise ValueError(f"{name_of(source)}: {error}") from None
     elif isinstance(source, str):
-        yield from _each_of(parse_boards(source, symbols, field), content=source)
+        yield from _each_of(parse(source, symbols, field))
     elif isinstance(source, BoardList):
         yield from _each_of(source)
     else:
@@ -86,29 +87,27 @@ def _read_file(
 ) -> Iterator[Found]:
     data, suffix = bytes_of(name), Path(name).suffix.lower()
     if suffix != EVFS_SUFFIX:
-        yield from _each_of(parse_boards(data, symbols, field, suffix), name, data, suffix)
+        yield from _each_of(parse(data, symbols, field, suffix), name)
         return
     for number, game in enumerate(split_evfs(data)):
         try:
-            yield Found(read_evf(game), name, number, content=game, suffix=".evf")
+            replay = Evf(game)
+            yield Found(replay.board, name, number, replay=replay)
         except ValueError as error:
             on_error(ValueError(f"{name}, board {number}: {error}"))
 
 
-def _each_of(
-    boards: BoardList, file: str = "", content: bytes | str = "", suffix: str = ""
-) -> Iterator[Found]:
-    if len(boards) == 1:
-        yield Found(boards[0], file, None, boards.start, content, suffix, boards.ensemble)
+def _each_of(boards: BoardList | Replay, file: str = "") -> Iterator[Found]:
+    if isinstance(boards, Replay):
+        yield Found(boards.board, file, replay=boards)
         return
+    is_numbered = file and len(boards) > 1
     for number, (board, start) in enumerate(zip(boards, boards.starts, strict=True), boards.offset):
-        yield Found(board, file, number if file else None, start, ensemble=boards.ensemble)
+        yield Found(board, file, number if is_numbered else None, start, ensemble=boards.ensemble)
 
 
 def _is_pasted(text: str) -> bool:
-    return (
-        "\n" in text or "://" in text or bool(TATHAM.fullmatch(text) and not os.path.exists(text))
-    )
+    return "\n" in text or "://" in text or bool(TATHAM.fullmatch(text))
 
 
 def _is_grid(items: Any) -> bool:

@@ -15,10 +15,9 @@ from msresearch.core.dealing._ensemble import Ensemble
 from msresearch.core.metrics._counts import bbbv, islands, openings
 from msresearch.core.metrics._zini import count_zini_8way, zini
 from msresearch.players.board_files._symbols import Symbols
-from msresearch.players.replays._game import measures
+from msresearch.players.replays._game import game_of, measures
 from msresearch.players.replays._luck import luck_of
 from msresearch.players.replays._modes import STANDARD, WITH_LUCK
-from msresearch.players.replays._read import game_in, mode_in
 from msresearch.players.scoring._inputs import Found, OnError, find_boards
 from msresearch.runs._text import Row
 from msresearch.runs.sampling._rarity import rarity
@@ -151,12 +150,14 @@ def score_each(
 def _score_game(found: Found) -> Row:
     """Fill those of the game's columns that can be known, and warn of any that cannot."""
     row: Row = dict.fromkeys(_GAME_COLUMNS)
+    if found.replay is None:
+        return row
     try:
-        row["mode"] = mode_in(found.content, found.suffix)
-        if row["mode"] and (game := game_in(found.content, found.suffix, found.board)):
-            row |= measures(game) | {"mines": game.level.mines}
-            if game.mode in WITH_LUCK:
-                row |= luck_of(game)._asdict()
+        row["mode"] = found.replay.mode()
+        game = game_of(found.replay)
+        row |= measures(game) | {"mines": game.level.mines}
+        if game.mode in WITH_LUCK:
+            row |= luck_of(game)._asdict()
     except WorkLimitError as error:
         warnings.warn(_naming(found, f"its guesses are not counted, as {error}"), stacklevel=4)
     except ValueError as error:

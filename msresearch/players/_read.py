@@ -1,40 +1,18 @@
-"""From a path, bytes or text to the reader of its format."""
+"""The public readers of boards and views."""
 
 from __future__ import annotations
 
-import json
 import os
-import sys
 from pathlib import Path
 
-from numpy.lib import format as npy
-
 from msresearch.core._boards import Boards
-from msresearch.players.board_files._binary import (
-    EVFS_SUFFIX,
-    READERS,
-    read_array,
-    read_evf,
-    read_mbf,
-    recognise,
-    split_evfs,
-)
-from msresearch.players.board_files._claims import (
-    MAX_BYTES,
-    BoardList,
-    Position,
-    View,
-    check_limits,
-)
+from msresearch.players._formats import as_field, parse
+from msresearch.players.board_files._bytes import bytes_of, name_of, text_of
+from msresearch.players.board_files._claims import BoardList, Position, View, check_limits
+from msresearch.players.board_files._npy import is_npy, read_array
 from msresearch.players.board_files._symbols import Symbols, as_symbols
-from msresearch.players.board_files._text import boards_in, position_in, position_of_array
-
-MBF_SUFFIXES = (".mbf", ".abf")
-TEXT_SUFFIXES = (".board", ".csv", ".json", ".jsonl", ".mine", ".ndjson", ".rawvf", ".tsv", ".txt")
-SUFFIXES = frozenset({*READERS, EVFS_SUFFIX, *MBF_SUFFIXES, *TEXT_SUFFIXES})
-
-CONTROL = [chr(code) for code in (*range(0x09), *range(0x0E, 0x1A))]  # No text file holds these.
-WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # How .xlsx and .ods start, and how .xls does.
+from msresearch.players.board_files._text import position_in, position_of_array
+from msresearch.players.replays._events import Replay
 
 
 def read_boards(
@@ -70,7 +48,7 @@ def read_boards(
     (array([175, 151, 167]), 1)
     """
     try:
-        return parse_boards(bytes_of(path), symbols, field, Path(path).suffix.lower())
+        return _boards(parse(bytes_of(path), symbols, field, Path(path).suffix.lower()))
     except ValueError as error:
         raise ValueError(f"{name_of(path)}: {error}") from None
 
@@ -126,29 +104,7 @@ def parse_board(
     array([[0, 0, 1],
            [0, 0, 0]])
     """
-    return _only(parse_boards(text, symbols, field), "")
-
-
-def parse_boards(
-    data: str | bytes, symbols: Symbols | None = None, field: str | None = None, suffix: str = ""
-) -> BoardList:
-    """Read every board in text or bytes."""
-    if not isinstance(data, str | bytes | bytearray):
-        raise TypeError(f"expected text or bytes, not {type(data).__name__}; see read_board")
-    symbols, field = as_symbols(symbols), _as_field(field)
-    check_limits(len(data), many=True)
-    if isinstance(data, str):
-        return boards_in(data, symbols, field)
-    data = bytes(data)
-    if suffix == EVFS_SUFFIX:
-        return BoardList(map(read_evf, split_evfs(data)))
-    reader = READERS.get(suffix) or recognise(data)
-    if suffix in MBF_SUFFIXES and (reader or not _is_text(decoded(data))):
-        reader = read_mbf
-    if not reader:
-        return boards_in(_text_of(data, "board"), symbols, field)
-    found = reader(data)
-    return BoardList(list(found) if found.ndim > 2 else [found])
+    return _only(_boards(parse(text, symbols, field)), "")
 
 
 def read_view(
@@ -207,7 +163,7 @@ def parse_view(text: str, symbols: Symbols | None = None, *, field: str | None =
     """
     if not isinstance(text, str):
         raise TypeError(f"parse_view reads text, not {type(text).__name__}; see read_view")
-    return position_in(text, as_symbols(symbols), _as_field(field)).view
+    return position_in(text, as_symbols(symbols), as_field(field)).view
 
 
 def read_position(
@@ -215,54 +171,20 @@ def read_position(
 ) -> Position:
     """Read the view in a file, and any mine count that the file states."""
     try:
-        symbols, field, data = as_symbols(symbols), _as_field(field), bytes_of(path)
+        symbols, field, data = as_symbols(symbols), as_field(field), bytes_of(path)
         check_limits(len(data), many=True)
-        if data.startswith(npy.MAGIC_PREFIX) or Path(path).suffix.lower() == ".npy":
+        if is_npy(data) or Path(path).suffix.lower() == ".npy":
             return position_of_array(read_array(data), symbols)
-        return position_in(_text_of(data, "view"), symbols, field)
+        return position_in(text_of(data, "view"), symbols, field)
     except ValueError as error:
         raise ValueError(f"{name_of(path)}: {error}") from None
 
 
-def _as_field(field: str | None) -> str | None:
-    if not isinstance(field, str | None):
-        raise TypeError(f"field must be the name of a field, not {field!r}")
-    return field
+def _boards(found: BoardList | Replay) -> BoardList:
+    return BoardList([found.board]) if isinstance(found, Replay) else found
 
 
 def _only(boards: BoardList, name: str) -> Boards:
     if len(boards) == 1:
         return boards[0]
     raise ValueError(f"{name}this holds {len(boards):,} boards, not one board; use read_boards")
-
-
-def bytes_of(path: str | os.PathLike[str]) -> bytes:
-    """Read a file that is within the limit of size; for "-", standard input."""
-    if path == "-" and not os.path.exists(path):
-        return sys.stdin.buffer.read(MAX_BYTES + 1)
-    with Path(path).open("rb") as file:
-        size = os.fstat(file.fileno()).st_size
-        check_limits(size, many=True)
-        return file.read() if size and file.seekable() else file.read(MAX_BYTES + 1)  # A pipe.
-
-
-def name_of(path: str | os.PathLike[str]) -> str:
-    return "standard input" if path == "-" else os.fspath(path)
-
-
-def _text_of(data: bytes, what: str) -> str:
-    if data.startswith(WORKBOOKS):
-        raise ValueError("this is a workbook or an archive; save the sheet as CSV, or unpack it")
-    text = decoded(data)
-    if not _is_text(text):
-        raise ValueError(f"found no {what}: this is neither text nor a sound file of a known kind")
-    return text
-
-
-def _is_text(text: str) -> bool:
-    return not any(mark in text for mark in CONTROL)
-
-
-def decoded(data: bytes) -> str:
-    # A title in another encoding need not stop the cells from being read.
-    return data.decode(json.detect_encoding(data), errors="replace")
