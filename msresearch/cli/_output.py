@@ -1,6 +1,5 @@
 """Printing: messages, JSON, CSV and pictures."""
 
-import csv
 import io
 import json
 import math
@@ -61,17 +60,15 @@ def print_json(rows: Sequence[Row]) -> None:
 
 
 def print_csv(rows: Sequence[Row], names: list[str] | None) -> None:
-    """Print a table in which a file's name stays text. The columns default to the first row's."""
+    """Print a table in which a file's name stays text. The columns default to those of the rows."""
+    import pandas as pd
+
     if not rows:
         return
-    names = names or list(rows[0])
-    marked: list[list[Any]] = [
-        [csv_text(x) if isinstance(x, str) else x for x in map(row.get, names)] for row in rows
-    ]
-    for cells in [names, *marked]:
-        # csv quotes only the line ends of its own terminator, so it is given both and then cut.
-        csv.writer(line := io.StringIO(), lineterminator="\r\n").writerow(cells)
-        print(line.getvalue()[:-2])
+    marked = [{k: csv_text(x) if isinstance(x, str) else x for k, x in row.items()} for row in rows]
+    table = pd.DataFrame(marked, columns=names, dtype=object)  # Integers stay so beside a gap.
+    # Only the characters of the line end are quoted in a name, so both are asked for.
+    print(table.to_csv(index=False, lineterminator="\r\n").replace("\r\n", "\n"), end="")
 
 
 def draw(scored: Sequence[tuple[Boards, Row]], total: int, path: str) -> None:

@@ -25,8 +25,8 @@ def describe(row: Row, start: Cell | None) -> str:
     """Write one board's score for a person."""
     lines = [
         f"{title_of(row)}: {row['cols']}x{row['rows']}, {row['mines']} mines",
-        "3BV {bbbv}, openings {openings}, islands {islands}, ZiNi {zini}".format(**row),
-        f"8-way ZiNi {row['zini:8way']}",
+        f"3BV {row['bbbv']}, openings {row['openings']}, islands {row['islands']}, "
+        f"ZiNi {row['zini']}, 8-way ZiNi {row['zini:8way']}",
         *_rarity_lines(row),
     ]
     if start is not None:

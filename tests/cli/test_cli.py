@@ -60,6 +60,12 @@ def test_csv_keeps_a_file_name_as_text(run):
     assert (row["file"], row["bbbv"]) == ("'=1+1.txt", "23")
 
 
+def test_csv_keeps_integers_whole_in_a_column_with_gaps(run):
+    ms.write_boards([SMALL, SMALL], "two.txt")
+    rows = csv.DictReader(io.StringIO(run("score", "small.txt", "two.txt", "--csv")[1]))
+    assert [row["board"] for row in rows] == ["", "0", "1"]
+
+
 def test_a_bad_file_is_named_and_the_rest_are_scored(run, tmp_path):
     (tmp_path / "junk.txt").write_text("no board here")
     status, out, err = run("score", ".", "absent.avf", "--json")

@@ -2,6 +2,9 @@ import csv
 import io
 import os
 import struct
+import subprocess
+import sys
+import tracemalloc
 from contextlib import suppress
 from pathlib import Path
 
@@ -128,6 +131,22 @@ def test_a_file_cut_anywhere_never_gives_another_board(name, read):
 def test_a_damaged_file_is_refused_with_its_cause(name, data, cause, read):
     with pytest.raises(ValueError, match=cause):
         read(name, data)
+
+
+def test_a_header_that_claims_a_huge_array_takes_no_memory():
+    data = npy(BOARD).replace(b"(4, 5), }        ", b"(9999999, 4, 5),}")
+    tracemalloc.start()
+    with pytest.raises(ValueError, match="truncated"):
+        parse_board(data)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10**7
+
+
+def test_the_board_of_a_replay_needs_neither_pandas_nor_the_solver():
+    code = f"import sys, msresearch as ms; ms.parse_board({avf()!r}); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"pandas", "msresearch.solver"} & set(loaded)
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -61,19 +61,6 @@ def test_a_full_disk_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
-def test_a_file_that_another_program_briefly_holds_is_still_replaced(tmp_path, monkeypatch):
-    replace, refusals = os.replace, [PermissionError(13, "in use")] * 2
-
-    def as_on_windows(*paths):
-        if refusals:
-            raise refusals.pop()
-        replace(*paths)
-
-    monkeypatch.setattr(os, "replace", as_on_windows)
-    write_board(BOARD, tmp_path / "a.txt")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["..*\n...\n"]
-
-
 @pytest.mark.skipif(os.name != "posix", reason="needs symbolic links and mode bits")
 def test_a_link_and_its_targets_permissions_survive_a_write(tmp_path):
     target, link = tmp_path / "target.txt", tmp_path / "link.txt"

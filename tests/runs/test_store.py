@@ -78,20 +78,6 @@ def test_of_several_folders_all_are_read_and_the_first_is_written(tmp_path, deal
     assert sum(dealt) == 4000 and files(record) == before
 
 
-def test_a_checkpoint_that_cannot_be_replaced_does_not_end_the_run(tmp_path, monkeypatch):
-    replace = os.replace
-
-    def as_on_windows(draft, path):
-        if path.exists() and path.suffix == ".partial":
-            raise PermissionError(13, "in use")
-        replace(draft, path)
-
-    monkeypatch.setattr(_job, "CHECKPOINT_SECONDS", 0)
-    monkeypatch.setattr("msresearch.runs.store._replace._PAUSES", ())
-    monkeypatch.setattr(os, "replace", as_on_windows)
-    assert_same(sample(500_000, tmp_path), sample(500_000))
-
-
 def test_a_sweep_is_one_table_and_continues_each_ensemble(tmp_path, dealt):
     levels = [f"9x9/{mines}" for mines in range(20)]
     ms.sweep(levels, 100, seed=1, store=tmp_path)

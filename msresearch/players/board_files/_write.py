@@ -163,6 +163,7 @@ def _txt(board: Boards) -> bytes:
 
 
 def _json(board: Boards) -> bytes:
+    """Write a row to a line. `json.dumps` takes twice as long, since it visits every cell."""
     rows = ",\n ".join(f"[{row}]" for row in _rows(board, "01", ","))
     return f"[{rows}]\n".encode()
 

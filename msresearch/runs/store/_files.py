@@ -6,7 +6,6 @@ record with its tables inside. Every file is renamed into place, and its bytes d
 result, so any number of processes may share a folder without locks.
 """
 
-import contextlib
 import hashlib
 import io
 import json
@@ -56,8 +55,7 @@ def save(path: Path, stored: Stored) -> None:
     record["checksum"] = _sha256(json.dumps(record, sort_keys=True))
     replace_file(path, _json_by_lines(record).encode())
     if path.suffix != ".partial":
-        with contextlib.suppress(FileNotFoundError, PermissionError):  # A reader may hold it open.
-            path.with_suffix(".partial").unlink()
+        path.with_suffix(".partial").unlink(missing_ok=True)
 
 
 def read_record(path: Path) -> Record:

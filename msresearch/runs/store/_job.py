@@ -103,10 +103,8 @@ def _resume(job: Job[Any], folders: list[Path]) -> Path:
 
 def _work(job: Job[Any], n_jobs: int | None, progress: bool | None, partial: Path | None) -> None:
     """Run the tasks. Save a checkpoint every few seconds, and when an error or Ctrl-C ends them."""
-    from msresearch.runs.store._parallel import (  # Loading needs no joblib.
-        in_parallel,
-        progress_bar,
-    )
+    # Imported here, so that loading a run needs no joblib.
+    from msresearch.runs.store._parallel import in_parallel, progress_bar
 
     saved, due = job.done, time.monotonic() + CHECKPOINT_SECONDS
     try:
@@ -119,20 +117,11 @@ def _work(job: Job[Any], n_jobs: int | None, progress: bool | None, partial: Pat
                 job.absorb(outcome)
                 if partial and (began := time.monotonic()) >= due:
                     saved = job.done
-                    _save_checkpoint(job, partial)
+                    _files.save(partial, job.to_stored())
                     now = time.monotonic()
                     due = now + max(CHECKPOINT_SECONDS, 10 * (now - began))
                 bar.update(job.done - before)
     except BaseException:
         if partial and job.done > saved:
-            _save_checkpoint(job, partial)
+            _files.save(partial, job.to_stored())
         raise
-
-
-def _save_checkpoint(job: Job[Any], partial: Path) -> None:
-    has_checkpoint = partial.exists()
-    try:
-        _files.save(partial, job.to_stored())
-    except PermissionError:
-        if not has_checkpoint:  # Otherwise a program holds that one open. It stays, and we go on.
-            raise

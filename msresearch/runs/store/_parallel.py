@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import sys
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -73,10 +72,7 @@ def _while_unchanged(calls: Iterator[Any], count: Callable[[], int]) -> Generato
 def progress_bar(total: int, done: int, progress: bool | None, unit: str) -> tqdm:
     """Open a bar. If `progress` is None, it shows for slow work that someone is watching."""
     shown = is_watched() if progress is None else progress
-    bar: Any = tqdm
-    if shown and "ipykernel" in sys.modules:
-        from tqdm.auto import tqdm as bar  # type: ignore[no-redef]
-    return bar(
+    return tqdm(
         total=total,
         initial=done,
         unit=f" {unit}",
