@@ -15,10 +15,9 @@ from numpy.typing import NDArray
 from scipy import special
 
 from msresearch.runs.results._estimate import Estimate
-from msresearch.runs.results._family import family_text
 from msresearch.runs.results._intervals import TAIL, Floats
-from msresearch.runs.results._points import Points
-from msresearch.runs.results._source import combined
+from msresearch.runs.results._source import combined, family_text
+from msresearch.runs.results._sweep import Points
 
 _RESAMPLES = 400
 _LEAST_P_VALUE = 0.05  # A window fits if chance alone would leave such misses this often.

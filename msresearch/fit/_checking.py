@@ -4,8 +4,8 @@ import numpy as np
 
 from msresearch.core._level import Level
 from msresearch.fit._bootstrap import FitError
-from msresearch.runs.results._family import curve_of, ensembles_in
-from msresearch.runs.results._points import Points
+from msresearch.runs.results._source import curve_of, ensembles_in
+from msresearch.runs.results._sweep import Points
 
 
 def as_curve(points: Points, least: int) -> Points:

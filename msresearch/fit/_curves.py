@@ -13,8 +13,7 @@ from msresearch.fit._bootstrap import Fit, FitError, Solution, Window, fit
 from msresearch.fit._checking import as_curve
 from msresearch.runs.results._estimate import Estimate
 from msresearch.runs.results._intervals import Floats
-from msresearch.runs.results._points import Points, as_points, takes_a_table
-from msresearch.runs.results._sweep import Sweep
+from msresearch.runs.results._sweep import Points, Sweep, as_points, takes_a_table
 
 _WIDTHS = (12, 9, 7, 5, 4, 3, 2)  # The windows, in points nearest to the answer.
 _DEGREE = 3

@@ -15,8 +15,7 @@ from msresearch.fit._bootstrap import Fit, FitError, Solution, Window, fit
 from msresearch.fit._checking import check_fittable, check_one_curve
 from msresearch.runs.results._estimate import Estimate
 from msresearch.runs.results._intervals import Floats
-from msresearch.runs.results._points import Points, as_points, takes_a_table
-from msresearch.runs.results._sweep import Sweep
+from msresearch.runs.results._sweep import Points, Sweep, as_points, takes_a_table
 
 _LEAST_SIZES, _LEAST_POINTS = 3, 3
 _DEGREE = 3

@@ -11,10 +11,9 @@ import pandas as pd
 from scipy import special
 
 from msresearch.core._checks import as_bounds
+from msresearch.runs.results._distribution import Shares
 from msresearch.runs.results._estimate import Estimate
-from msresearch.runs.results._intervals import Interval
-from msresearch.runs.results._shape import SKEWNESS, Shape
-from msresearch.runs.results._shares import Shares
+from msresearch.runs.results._intervals import SKEWNESS, Interval, Shape
 from msresearch.runs.results._source import Source
 
 _FAR = 0.001  # A tail that holds less than this share of boards is beyond the law.

@@ -21,12 +21,11 @@ from matplotlib.lines import Line2D
 from msresearch.core._level import BEGINNER, EXPERT, INTERMEDIATE, RANKED_BEGINNER
 from msresearch.core.dealing._ensemble import EnsembleLike, as_ensemble
 from msresearch.runs.results import _estimate
+from msresearch.runs.results._distribution import Shares
 from msresearch.runs.results._estimate import Estimate
-from msresearch.runs.results._family import curve_of, family_text
-from msresearch.runs.results._points import Points, as_points, takes_a_table
 from msresearch.runs.results._run import Run
-from msresearch.runs.results._shares import Shares
-from msresearch.runs.results._sweep import Sweep
+from msresearch.runs.results._source import curve_of, family_text
+from msresearch.runs.results._sweep import Points, Sweep, as_points, takes_a_table
 
 _PALETTE = sns.color_palette("colorblind").as_hex()
 _GRID_COLORS = {

@@ -13,8 +13,8 @@ from msresearch import __version__
 from msresearch.core._checks import as_choice
 from msresearch.runs._text import rounded
 from msresearch.runs.results._estimate import Estimate
-from msresearch.runs.results._latex import latex_number, latex_text
 from msresearch.runs.results._source import Source
+from msresearch.runs.results._tables import latex_number, latex_text
 from msresearch.runs.store import _files
 from msresearch.runs.store._catalogue import SHIPPED_RUNS
 from msresearch.study._register import statistics

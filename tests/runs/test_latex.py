@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 import msresearch as ms
-from msresearch.runs.results._latex import latex_estimate
+from msresearch.runs.results._tables import latex_estimate
 
 needs_pdflatex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy  # It imports scipy.special on first use, which keeps loading quick.
 from numpy.typing import NDArray
+
+from msresearch.core._boards import Integers
 
 TAIL = 0.025  # On each side of a 95% interval.
 Z = 1.959963984540054  # The normal quantile that leaves that tail.
@@ -18,6 +20,7 @@ UNBOUNDED = -math.inf, math.inf
 _FEW = 30  # So few boards can keep to two values by chance, though the metric varies widely.
 MANY_FOR_A_MEAN = 1000  # From here on, the interval of a mean does not allow for skewness.
 _SLIGHT_LEAN = 0.05  # A mean with less skewness moves the ends by under 4% of the margin.
+FEW_FOR_A_SHAPE = 1000  # With fewer boards, a long tail can go unseen, and no interval knows it.
 
 
 def student(n: int) -> float:
@@ -168,3 +171,87 @@ def ratio_interval(top: Any, bottom: Any, correlation: float) -> Interval:
         return ratio
 
     return end(-1), end(1)
+
+
+def correlation(pairs: Integers, counts: Integers) -> tuple[float, float, float]:
+    """Give Pearson's correlation of two rows, with a jackknife interval on Fisher's scale."""
+    products, n = _products(pairs, counts), int(counts.sum())
+    value = float(np.clip(_pearson(*products @ counts / n), -1, 1))
+    if abs(value) > 1 - 1e-12:  # Boards not yet seen may lie off the line.
+        low, high = sorted([value, value * (1 - 2 * proportion_interval(0, n)[1])])
+    else:
+        margin = jackknife_margin(lambda *x: np.arctanh(_pearson(*x)), products, counts)
+        low, high = np.tanh(math.atanh(value) + np.array([-margin, margin])).tolist()
+    return value, low, high
+
+
+def ratio(pairs: Integers, counts: Integers, top: Any, bottom: Any) -> tuple[float, float, float]:
+    """Give the ratio of two rows' means, and its interval, from the estimates of those means."""
+    with np.errstate(all="ignore"):
+        pearson = np.nan_to_num(_pearson(*_products(pairs, counts) @ counts / counts.sum()))
+    sign = math.copysign(1, bottom.value)
+    return top.value / bottom.value, *ratio_interval(top * sign, bottom * sign, float(pearson))
+
+
+def _products(pairs: Integers, counts: Integers) -> Floats:
+    """Give x, y, x², y² and xy, about the means, for each pair of values."""
+    x, y = (each - np.average(each, weights=counts) for each in pairs - pairs[:, :1])
+    return np.array([x, y, x * x, y * y, x * y])
+
+
+def _pearson(x: Any, y: Any, xx: Any, yy: Any, xy: Any) -> Any:
+    return (xy - x * y) / np.sqrt((xx - x * x) * (yy - y * y))
+
+
+def _skewness(first: Any, second: Any, third: Any, _fourth: Any) -> Any:
+    return (third - 3 * first * second + 2 * first**3) / (second - first**2) ** 1.5
+
+
+def _kurtosis(first: Any, second: Any, third: Any, fourth: Any) -> Any:
+    central = fourth - 4 * first * third + 6 * first**2 * second - 3 * first**4
+    return central / (second - first**2) ** 2 - 3
+
+
+class Shape(NamedTuple):
+    """A statistic of the means of x, x², x³ and x⁴."""
+
+    call: str
+    words: str
+    of_moments: Callable[..., Any]
+    allowance: float  # Margins grow by this over n ** 0.75. It was set by simulating coverage.
+
+
+SKEWNESS = Shape("skewness", "skewness", _skewness, allowance=12)
+KURTOSIS = Shape("kurtosis", "excess kurtosis", _kurtosis, allowance=30)
+
+
+def shape_of(shape: Shape, values: Integers, counts: Floats) -> tuple[float, float, float]:
+    """Give the statistic of values that were each seen `counts` times, and its interval."""
+    shifted = (values - values[counts.argmax()]).astype(float)  # Huge values keep their gaps.
+    centred = shifted - np.average(shifted, weights=counts)
+    powers = np.array([centred**power for power in range(1, 5)])
+    value = float(shape.of_moments(*(powers @ counts / counts.sum())))
+    below, above = _shape_margins(shape, powers, counts)
+    return value, value + below, value + above
+
+
+def _shape_margins(shape: Shape, powers: Floats, counts: NDArray[Any]) -> Interval:
+    """Give the ends of a jackknife interval, as distances from the value.
+
+    A few boards in a tail decide these statistics. So Student's quantile takes Satterthwaite's
+    degrees of freedom, and the side of the tail gains the first term of an Edgeworth expansion.
+    """
+    n = counts.sum()
+    if n < 5:
+        return UNBOUNDED
+    with np.errstate(all="ignore"):
+        without = shape.of_moments(*(((powers @ counts)[:, None] - powers) / (n - 1)))
+        influence = (n - 1) * (np.average(without, weights=counts) - without)
+        second, third, fourth = (np.average(influence**k, weights=counts) for k in (2, 3, 4))
+    if not 0 < second < math.inf:
+        return UNBOUNDED
+    error = math.sqrt(second / (n - 1)) * (1 + shape.allowance / n**0.75)
+    freedom = min(n - 1, 2 * n / max(fourth / second**2 - 1, 1e-9))
+    quantile = float(scipy.special.stdtrit(freedom, 1 - TAIL))
+    lean = float(third / second**1.5 / math.sqrt(n) * (2 * quantile**2 + 1) / 6)
+    return -error * (quantile - min(lean, 0)), error * (quantile + max(lean, 0))

@@ -11,22 +11,26 @@ from typing import Any, Literal, NamedTuple, overload
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from msresearch.core._boards import UNDECIDED, Boards, Integers
 from msresearch.core._checks import as_integers, as_metric_name
+from msresearch.core._naming import code_from
 from msresearch.core.dealing._ensemble import Ensemble
-from msresearch.runs.results import _pairs
-from msresearch.runs.results._code import formula_in_words, formula_of, keywords, metrics_code
-from msresearch.runs.results._conditions import as_condition
-from msresearch.runs.results._description import Description, row_of
+from msresearch.runs.results import _intervals
 from msresearch.runs.results._distribution import Column, Distribution, Tally
 from msresearch.runs.results._estimate import Estimate
-from msresearch.runs.results._intervals import weighted_mean
-from msresearch.runs.results._rowwise import RowFunction, apply_to_rows, as_reals
+from msresearch.runs.results._rows import (
+    RowFunction,
+    apply_to_rows,
+    as_condition,
+    as_reals,
+    formula_in_words,
+    formula_of,
+    keywords,
+)
 from msresearch.runs.results._source import Source
-from msresearch.runs.results._tables import Extremes, Sums, Table, table_of
-
-_EXTREMES = list(Extremes._fields)
+from msresearch.runs.results._tables import Description, row_of
 
 TallyName = Literal[
     "opening_sizes", "mine_map", "clue_counts", "deductions", "guess_odds", "progress"
@@ -37,6 +41,46 @@ class UnknownMetricError(KeyError, ValueError):
     """A run was asked for a metric that it did not count."""
 
     __str__ = ValueError.__str__
+
+
+class Table(NamedTuple):
+    """Distinct combinations in rising order, as the columns of `values`, and their counts."""
+
+    values: Integers
+    counts: Integers
+
+
+class Extremes(NamedTuple):
+    """The first boards to have a metric's lowest and highest value."""
+
+    lowest: int
+    lowest_index: int
+    highest: int
+    highest_index: int
+
+
+class Sums(NamedTuple):
+    """A tally's sums and sums of squares by bin, and the boards left out as undecided."""
+
+    totals: NDArray[Any]  # (2, bins); of Python's integers once int64 might overflow.
+    undecided: int
+
+
+def table_of(values: Integers, weights: Integers) -> Table:
+    """Add up the weights of the equal columns of a (metrics, rows) array."""
+    order = np.lexsort(values[::-1])
+    values = values[:, order]
+    firsts = np.flatnonzero(np.r_[True, (values[:, 1:] != values[:, :-1]).any(axis=0)])
+    return Table(np.ascontiguousarray(values[:, firsts]), np.add.reduceat(weights[order], firsts))
+
+
+def metrics_code(columns: Mapping[str, Column]) -> str:
+    """Write the `metrics` argument that asks for these columns."""
+    codes = {name: column.code for name, column in columns.items()}
+    if all(code == repr(name) for name, code in codes.items()):
+        return repr(list(codes))
+    entries = ", ".join(f"{name!r}: {code}" for name, code in codes.items())
+    return code_from(codes.values(), f"{{{entries}}}")
 
 
 class Contents(NamedTuple):
@@ -118,7 +162,7 @@ class Run:
         """Each metric's lowest and highest value, and the first index that has it."""
         found = self._contents.extremes
         rows = {name: found[name] for name in self.metrics if name in found}
-        return pd.DataFrame(list(rows.values()), list(rows), _EXTREMES)
+        return pd.DataFrame(list(rows.values()), list(rows), list(Extremes._fields))
 
     def lowest(self, metric: str = "bbbv") -> Boards:
         """Deal again the first board with the lowest value of `metric`, a name.
@@ -241,7 +285,7 @@ class Run:
         words = formula_in_words(formula) if formula else "a function of the metrics"
         about = self.source._then(f".mean({formula})", name=f"the mean of {words}")
         about["code"] = formula and about["code"]
-        return Estimate(*weighted_mean(values, counts), **about)
+        return Estimate(*_intervals.weighted_mean(values, counts), **about)
 
     def correlation(self, a: str, b: str) -> Estimate:
         """Estimate Pearson's correlation of two metrics, over boards.
@@ -267,7 +311,7 @@ class Run:
             if values.min() == values.max():
                 raise ValueError(f"{name} is the same on all {self.n:,} boards: no correlation")
         call, name = f".correlation({a!r}, {b!r})", f"the correlation of {a} with {b}"
-        return Estimate(*_pairs.correlation(pairs), **self.source._then(call, name=name))
+        return Estimate(*_intervals.correlation(*pairs), **self.source._then(call, name=name))
 
     def ratio(self, a: str, b: str) -> Estimate:
         """Estimate the mean of one metric divided by the mean of another.
@@ -292,7 +336,9 @@ class Run:
         if not bottom.value:
             raise ValueError(f"the mean of {b} is 0 on these {self.n:,} boards: no ratio")
         call, name = f".ratio({a!r}, {b!r})", f"the ratio of mean {a} to mean {b}"
-        return Estimate(*_pairs.ratio(pairs, top, bottom), **self.source._then(call, name=name))
+        return Estimate(
+            *_intervals.ratio(*pairs, top, bottom), **self.source._then(call, name=name)
+        )
 
     def describe(self) -> pd.DataFrame:
         """Tabulate each metric but the tallies. `describe().to_latex()` is ready for a paper.

@@ -14,10 +14,9 @@ from numpy.typing import NDArray
 from msresearch.core._boards import Boards, Integers
 from msresearch.core._checks import as_bounds, as_int
 from msresearch.core._level import Level
+from msresearch.runs.results._distribution import Shares
 from msresearch.runs.results._estimate import Estimate
-from msresearch.runs.results._intervals import Floats, Interval, jackknife_margin, student
-from msresearch.runs.results._shape import Shape
-from msresearch.runs.results._shares import Shares
+from msresearch.runs.results._intervals import Floats, Interval, Shape, jackknife_margin, student
 from msresearch.runs.results._source import Source
 
 MIN_CROSSINGS = 8  # With this many, a chain's burn-in lasts half a crossing or more.

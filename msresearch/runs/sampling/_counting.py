@@ -15,7 +15,7 @@ from msresearch.core.kernels.packed import chunks
 from msresearch.core.kernels.random import mix
 from msresearch.core.metrics._batch import Batch
 from msresearch.core.metrics._metric import Metric
-from msresearch.runs.results._tables import Extremes, Sums
+from msresearch.runs.results._run import Extremes, Sums
 from msresearch.runs.sampling._counts import PartialCounts, block_of, group_names
 from msresearch.runs.sampling._tables import count_columns, merge_tables
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from msresearch.runs._text import csv_text
-from msresearch.runs.results._tables import Extremes, Sums, Table, table_of
+from msresearch.runs.results._run import Extremes, Sums, Table, table_of
 from msresearch.runs.store._files import Stored
 
 # Blocks start small, so that even a slow run has one that is quick to compute again.

@@ -11,9 +11,8 @@ from msresearch.core.dealing._ensemble import Ensemble, as_ensemble
 from msresearch.core.dealing._placements import Custom
 from msresearch.core.kernels.seeds import MAX_INDEX, STREAM
 from msresearch.core.metrics._metric import OWN_CODE, Metric, meaning_of, stored_metric
-from msresearch.runs.results._code import metrics_code
 from msresearch.runs.results._distribution import Column
-from msresearch.runs.results._run import Contents, Run
+from msresearch.runs.results._run import Contents, Run, metrics_code
 from msresearch.runs.results._source import Source
 from msresearch.runs.sampling._counts import PartialCounts, block_of, read_counts, to_tables
 from msresearch.runs.store import _files

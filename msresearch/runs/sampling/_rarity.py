@@ -9,8 +9,8 @@ import pandas as pd
 
 from msresearch.core._level import Level
 from msresearch.core.metrics._counts import bbbv as bbbv_of
+from msresearch.runs.results._distribution import Shares
 from msresearch.runs.results._estimate import Estimate
-from msresearch.runs.results._shares import Shares
 from msresearch.runs.results._tails import Tails
 from msresearch.runs.sampling._sample import sample
 from msresearch.runs.store._loading import load, stored

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from msresearch.core._boards import Integers
-from msresearch.runs.results._tables import Table, table_of
+from msresearch.runs.results._run import Table, table_of
 
 _SMALL_BOX = 2**16
 
