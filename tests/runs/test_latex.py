@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 import msresearch as ms
-from msresearch.runs.results._tables import latex_estimate
+from msresearch.runs.results._tables import latex_estimate, latex_text
 
 needs_pdflatex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 
@@ -94,10 +94,17 @@ def test_pdflatex_takes_every_table_and_citation(run, typeset):
         run.describe().to_latex(caption="95% of Δ_3BV & more", label="tab:a_b"),
         run.describe().to_latex(index=False, caption=("Long", "a [short] one")),
         swept.describe().to_latex(),
+        run.describe().to_latex(header=False, bold_rows=True),
         ms.cite(run["Δ3BV"].mean(), "latex"),
         ms.cite("lattice.deduction.pair.density", "latex"),
     ]
     assert "Output written on paper.pdf" in typeset("".join(parts))
+
+
+@needs_pdflatex
+def test_no_character_needs_a_package(typeset):
+    text = "\n\n".join(latex_text(chr(number)) for number in range(0x2300))
+    assert "Output written on paper.pdf" in typeset(text)
 
 
 def test_the_lower_end_of_a_rare_share_does_not_read_as_zero():

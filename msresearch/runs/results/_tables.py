@@ -1,12 +1,12 @@
-"""The table that `describe` gives, and its form for a paper."""
+"""The table that `describe` gives, and its LaTeX, which pdflatex takes with no package."""
 
 from __future__ import annotations
 
+import functools
 import math
 import os
-import unicodedata
+import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from pathlib import Path
 from typing import Any, ClassVar, TextIO
 
 import pandas as pd
@@ -15,7 +15,10 @@ from msresearch.runs._text import rounded
 from msresearch.runs.results._distribution import Distribution
 
 _QUANTILES = {"median": 0.5, "2.5%": 0.025, "97.5%": 0.975, "min": 0, "max": 1}
-_INTERVALS = {"mean": ("low", "high"), "sd": ("sd_low", "sd_high")}
+_INTERVALS = {"mean": ["low", "high"], "sd": ["sd_low", "sd_high"]}
+
+# pylatexenc knows many more characters than these, but its commands for them need packages.
+_NEEDS_NO_PACKAGE = "(?![«»ÐÞðþĄąĐđĘęĮįŉŊŋŲų])[ -žΑ-ω–—‘’“”…⁰-₉€←-↓−∆√∞≈≠≤≥]"
 
 Formatter = Callable[[Any], str] | str
 
@@ -41,10 +44,10 @@ class Description(pd.DataFrame):
     def _constructor(self) -> type[Description]:
         return Description
 
-    @property
-    def code(self) -> str:
-        """A Python expression that computes the table again."""
-        return self.source.code
+    def __getattr__(self, name: str) -> Any:
+        if name in ("code", "ensemble", "file") and name not in self.columns:
+            return getattr(self.source, name)
+        return super().__getattr__(name)
 
     def to_latex(
         self,
@@ -56,221 +59,107 @@ class Description(pd.DataFrame):
         na_rep: str = "--",
         formatters: Sequence[Formatter] | Mapping[Hashable, Formatter] | None = None,
         float_format: Formatter | None = None,
-        sparsify: bool | None = None,
-        index_names: bool = True,
         bold_rows: bool = False,
-        column_format: str | None = None,
-        longtable: bool | None = None,
-        escape: bool | None = None,
-        encoding: str | None = None,
-        decimal: str = ".",
-        multicolumn: bool | None = None,
-        multicolumn_format: str | None = None,
-        multirow: bool | None = None,
+        escape: bool | None = True,
         caption: str | tuple[str, str] | None = None,
-        label: str | None = None,
-        position: str | None = None,
+        **options: Any,
     ) -> str | None:
         """Give a table that needs no LaTeX package, or write it to `buf`.
 
-        The options are those of pandas. Means and deviations are rounded to their 95% intervals
-        and shown with them, unless you give a format. A last line gives the source.
+        The named options are those of `DataFrame.to_latex`. Any other, such as `label` or
+        `position`, goes to `Styler.to_latex`. Means and deviations are rounded to their 95%
+        intervals and shown with them, unless you give a format. A last line gives the source.
 
-        All text is escaped, the caption too. To write your own LaTeX, pass `escape=False`, which
-        escapes nothing that you give. No cell spans others, so `multirow` means `sparsify`, and
-        the `multicolumn` options have no effect.
+        All text is escaped, the caption too. To write your own LaTeX, pass `escape=False`.
         """
         text = str if escape is False else latex_text
-
         asked = list(self.columns if columns is None else columns)
-        formats = _formats(self, asked, formatters, float_format)
+        formats = _formats(self[asked], formatters, float_format)
         intervals = {
             name: ends
             for name, ends in _INTERVALS.items()
             if {name, *ends} <= set(self.columns) and name in asked and name not in formats
         }
-        if columns is None:
-            shown = [name for name in asked if not any(name in x for x in intervals.values())]
-        else:
-            shown = asked
+        merged = [end for ends in intervals.values() for end in ends if columns is None]
+        shown = [name for name in asked if name not in merged]
 
         def cell(row: Mapping[Hashable, Any], name: Any) -> str:
             value = row[name]
             if pd.isna(value):
                 return text(na_rep)
             if name in formats:
-                return text(formats[name](value))
-            if isinstance(value, str):
-                return text(value)
+                return text(_formatted(value, formats[name]))
             if name in intervals:
-                number = latex_estimate(value, *(row[end] for end in intervals[name]))
-            else:
-                number = f"${latex_number(f'{value:.12g}')}$"
-            return number if decimal == "." else number.replace(".", f"{{{decimal}}}")
+                return latex_estimate(value, *(row[end] for end in intervals[name]))
+            return text(value) if isinstance(value, str) else f"${latex_number(f'{value:.12g}')}$"
 
-        body = [[cell(row, name) for name in shown] for row in self.to_dict("records")]
-        titles = _titles(header, asked, shown, text)
+        rows = [[cell(row, name) for name in shown] for row in self.to_dict("records")]
+        cells = pd.DataFrame(rows, columns=[text(each) for each in _titles(header, asked, shown)])
         if index:
-            labels = _row_labels(self.index, text, bool(sparsify or multirow), bold_rows)
-            body = [[*names, *cells] for names, cells in zip(labels, body, strict=True)]
-            names = [text(str(name)) if name and index_names else "" for name in self.index.names]
-            titles = [*names, *titles]
-
-        lines = [r"\hline"]
-        if header is not False:
-            lines += [_line(titles), r"\hline"]
-        lines += [*map(_line, body), r"\hline"]
-        if source := getattr(self, "source", None):
-            note = latex_text(f"95% intervals; {source.caption}")
-            lines.append(rf"\multicolumn{{{len(titles)}}}{{l}}{{\footnotesize {note}}} \\")
-        alignment = column_format or ("r" * len(shown)).rjust(len(titles), "l")
-        heading = _heading(caption, label, text)
-        table = "\n".join(_wrapped(lines, alignment, heading, position, bool(longtable))) + "\n"
-
-        if buf is None:
-            return table
-        if isinstance(buf, str | os.PathLike):
-            Path(buf).expanduser().write_text(table, encoding=encoding or "utf-8")
-        else:
-            buf.write(table)
-        return None
+            cells = pd.concat([_row_labels(self.index, text, bold_rows), cells], axis="columns")
+        options.setdefault("column_format", ("r" * len(shown)).rjust(cells.shape[1], "l"))
+        if isinstance(caption, tuple):
+            full, short = map(text, caption)
+            options["caption"] = full, f"{{{short}}}" if "]" in short else short
+        elif caption:
+            options["caption"] = text(caption)
+        source = getattr(self, "source", None)
+        note = latex_text(f"95% intervals; {source.caption}") if source else ""
+        return _typeset(cells, header is not False, note, buf=buf, **options)
 
 
 def _formats(
-    table: pd.DataFrame, asked: list[Any], formatters: Any, float_format: Formatter | None
-) -> dict[Any, Callable[[Any], str]]:
-    """Give the function that writes each column's cells, where the user has chosen one."""
-    if missing := [name for name in asked if name not in table.columns]:
-        raise KeyError(f"the table has no column {missing[0]!r}")
-    formats: dict[Any, Any] = {}
-    if float_format is not None:
-        formats = {name: float_format for name in asked if table[name].dtype.kind == "f"}
-    if isinstance(formatters, Mapping):
-        formats |= formatters
-    elif formatters is not None:
-        formats |= dict(zip(asked, formatters, strict=True))
-    return {name: _as_function(each) for name, each in formats.items()}
+    table: pd.DataFrame, formatters: Any, float_format: Formatter | None
+) -> dict[Hashable, Formatter]:
+    """Give the format of each column for which the user has chosen one."""
+    formats = dict.fromkeys(table.select_dtypes("float"), float_format) if float_format else {}
+    if formatters is None or isinstance(formatters, Mapping):
+        return formats | dict(formatters or {})
+    return dict(zip(table.columns, formatters, strict=True))
 
 
-def _as_function(formatter: Formatter) -> Callable[[Any], str]:
-    if not isinstance(formatter, str):
-        return lambda value: str(formatter(value))
-    if "{" in formatter:
-        return formatter.format
-    return lambda value: formatter % value
+def _formatted(value: Any, formatter: Formatter) -> str:
+    if callable(formatter):
+        return str(formatter(value))
+    return formatter.format(value) if "{" in formatter else formatter % value
 
 
-def _titles(
-    header: bool | Sequence[str],
-    asked: list[Any],
-    shown: list[Any],
-    text: Callable[[str], str],
-) -> list[str]:
+def _titles(header: bool | Sequence[str], asked: list[Any], shown: list[Any]) -> list[str]:
     """Title the columns that are shown. A list may also name the ends of their intervals."""
     if isinstance(header, bool):
-        return [text(" ".join(map(str, _as_tuple(name)))) for name in shown]
+        return [" ".join(map(str, x)) if isinstance(x, tuple) else str(x) for x in shown]
     if len(header) not in (len(asked), len(shown)):
         raise ValueError(f"header has {len(header)} titles, but there are {len(shown)} columns")
     title_of = dict(zip(asked if len(header) == len(asked) else shown, header, strict=True))
-    return [text(title_of[name]) for name in shown]
+    return [title_of[name] for name in shown]
 
 
-def _row_labels(
-    index: pd.Index, text: Callable[[str], str], sparsify: bool, bold: bool
-) -> list[list[str]]:
-    rows = []
-    above: tuple[Any, ...] = ()
-    for key in map(_as_tuple, index):
-        labels = [text(str(part)) for part in key]
-        if bold:
-            labels = [rf"\textbf{{{label}}}" for label in labels]
-        for level in range(len(key) - 1):
-            if sparsify and key[: level + 1] == above[: level + 1]:
-                labels[level] = ""
-        rows.append(labels)
-        above = key
-    return rows
+def _row_labels(index: pd.Index, text: Callable[[str], str], bold: bool) -> pd.DataFrame:
+    """Turn an index into columns, so that its names share a line with the other titles."""
+    form = r"\textbf{%s}" if bold else "%s"
+    labels = index.to_frame(index=False).map(lambda label: form % text(str(label)))
+    return labels.set_axis([text(str(name or "")) for name in index.names], axis="columns")
 
 
-def _as_tuple(key: Any) -> tuple[Any, ...]:
-    return key if isinstance(key, tuple) else (key,)
+def _typeset(cells: pd.DataFrame, has_header: bool, note: str, **options: Any) -> str | None:
+    """Lay out cells that are already LaTeX, between plain rules and above a note."""
+    if set(label := options.get("label") or "") & set("%#{}\\"):
+        raise ValueError(f"a LaTeX label cannot hold %, #, braces or backslashes: {label!r}")
+    is_float = any(options.get(name) for name in ("caption", "label", "position"))
+    if is_float and options.get("environment") != "longtable":
+        options.setdefault("position_float", "centering")
 
-
-def _line(cells: list[str]) -> str:
-    return "{}" + " & ".join(cells) + r" \\"  # The braces shield a first [ from the line above.
-
-
-def _heading(caption: Any, label: str | None, text: Callable[[str], str]) -> list[str]:
-    lines = []
-    if isinstance(caption, tuple):
-        full, short = map(text, caption)
-        lines.append(
-            rf"\caption[{{{short}}}]{{{full}}}" if "]" in short else rf"\caption[{short}]{{{full}}}"
-        )
-    elif caption is not None:
-        lines.append(rf"\caption{{{text(caption)}}}")
-    if label is not None:
-        if set(label) & set("%#{}\\"):
-            raise ValueError(f"a LaTeX label cannot hold %, #, braces or backslashes: {label!r}")
-        lines.append(rf"\label{{{label}}}")
-    return lines
-
-
-def _wrapped(
-    lines: list[str], alignment: str, heading: list[str], position: str | None, longtable: bool
-) -> list[str]:
-    """Put the rows in their environment, and that in a float if it has a heading or a position."""
-    if longtable:
-        heading = ["".join(heading) + r" \\"] if heading else []
-        return [rf"\begin{{longtable}}{{{alignment}}}", *heading, *lines, r"\end{longtable}"]
-    tabular = [rf"\begin{{tabular}}{{{alignment}}}", *lines, r"\end{tabular}"]
-    if not heading and position is None:
-        return tabular
-    placement = f"[{position}]" if position else ""
-    return [rf"\begin{{table}}{placement}", r"\centering", *heading, *tabular, r"\end{table}"]
-
-
-_SPECIAL = {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-} | {char: "\\" + char for char in "%&#_${}"}
-
-_GREEK = {
-    "α": "alpha",
-    "β": "beta",
-    "γ": "gamma",
-    "δ": "delta",
-    "ε": "varepsilon",
-    "ζ": "zeta",
-    "η": "eta",
-    "θ": "theta",
-    "ι": "iota",
-    "κ": "kappa",
-    "λ": "lambda",
-    "μ": "mu",
-    "ν": "nu",
-    "ξ": "xi",
-    "π": "pi",
-    "ρ": "rho",
-    "σ": "sigma",
-    "τ": "tau",
-    "υ": "upsilon",
-    "φ": "varphi",
-    "χ": "chi",
-    "ψ": "psi",
-    "ω": "omega",
-}
-_MATH_COMMANDS = (
-    _GREEK
-    | {letter: _GREEK[letter.lower()].removeprefix("var").title() for letter in "ΓΔΘΛΞΠΣΥΦΨΩ"}
-    | {"≤": "le", "≥": "ge", "≠": "ne", "≈": "approx", "∞": "infty", "∆": "Delta", "√": "surd"}
-)
-_KNOWN_TO_LATEX = "ßæÆœŒøØłŁ×÷±°µ·–—‘’“”…½¼¾"
-_KNOWN_ACCENTS = "\u0300\u0301\u0302\u0303\u0308\u030c\u0327"  # As in à, á, â, ã, ä, č and ç.
+    footer = rf"\multicolumn{{{cells.shape[1]}}}{{l}}{{\footnotesize {note}}} \\"
+    rules = {"toprule": "hline", "bottomrule": f"hline\n{footer}" if note else "hline"}
+    styler = cells.set_axis(range(cells.shape[1]), axis="columns").style.hide(axis="index")
+    styler.format("{{}}{}", subset=[0])  # The braces shield a first [ from the line above.
+    if has_header:
+        styler.format_index(lambda place: cells.columns[place], axis="columns")
+        rules["midrule"] = "hline"
+    else:
+        styler.hide(axis="columns")
+    styler.set_table_styles([{"selector": name, "props": [("", x)]} for name, x in rules.items()])
+    return styler.to_latex(**options)
 
 
 def latex_text(text: str) -> str:
@@ -279,7 +168,25 @@ def latex_text(text: str) -> str:
     >>> print(latex_text("Δ3BV, in %"))
     \\ensuremath{\\Delta}3BV, in \\%
     """
-    return "".join(map(_character, unicodedata.normalize("NFC", text)))
+    # A blank line would end the paragraph inside a caption, and pylatexenc lets DEL through.
+    return _encoder().unicode_to_latex(re.sub(r"[\s\x7f]", " ", text))
+
+
+@functools.cache
+def _encoder() -> Any:
+    from pylatexenc import latexencode
+
+    known = latexencode.get_builtin_uni2latex_dict()
+    commands = {key: known[key] for key in known if re.match(_NEEDS_NO_PACKAGE, chr(key))}
+    commands[ord("|")] = r"\textbar"  # LaTeX's default font has a dash in its place.
+    return latexencode.UnicodeToLatexEncoder(
+        conversion_rules=[
+            latexencode.UnicodeToLatexConversionRule(latexencode.RULE_DICT, commands)
+        ],
+        replacement_latex_protection="braces-after-macro",
+        unknown_char_policy=lambda char: f"{{[U+{ord(char):04X}]}}",
+        unknown_char_warning=False,
+    )
 
 
 def latex_number(number: str) -> str:
@@ -302,22 +209,3 @@ def latex_estimate(value: float, low: float, high: float) -> str:
     if below == above:
         return rf"${shown} \pm {above}$"
     return f"${{{shown}}}^{{+{above}}}_{{-{below}}}$"
-
-
-def _character(char: str) -> str:
-    if char in _SPECIAL:
-        return _SPECIAL[char]
-    if char.isspace():  # A blank line would end the paragraph inside a caption.
-        return " "
-    if char in _MATH_COMMANDS:
-        return rf"\ensuremath{{\{_MATH_COMMANDS[char]}}}"
-    if char == "−":
-        return r"\ensuremath{-}"
-    if unicodedata.decomposition(char).startswith("<super>"):
-        return rf"\textsuperscript{{{latex_text(unicodedata.normalize('NFKC', char))}}}"
-    if (char.isascii() and char.isprintable()) or char in _KNOWN_TO_LATEX:
-        return char
-    parts = unicodedata.normalize("NFD", char)  # A letter, and its accents.
-    if len(parts) == 2 and parts[0].isascii() and parts[1] in _KNOWN_ACCENTS and char < "ƀ":
-        return char
-    return f"{{[U+{ord(char):04X}]}}"
