@@ -59,6 +59,7 @@ from .solver.deducing._inference import deduce as deduce
 from .solver.deducing._inference import is_consistent as is_consistent
 from .solver.deducing._inference import probabilities as probabilities
 from .solver.deducing._solvable import solvable as solvable
+from .solver.playing._advice import Advice as Advice
 from .solver.playing._advice import advise as advise
 from .solver.playing._play import play as play
 from .study._citation import cite as cite

@@ -16,7 +16,7 @@ from msresearch.core.dealing._ensemble import EnsembleLike, as_uniform_level
 from msresearch.exact._limits import check_limits
 from msresearch.exact._transfer import Piece, count_piece
 from msresearch.runs.results._distribution import Distribution
-from msresearch.runs.results._source import Source
+from msresearch.runs.results._source import stated
 from msresearch.runs.store._catalogue import Store
 from msresearch.runs.store._files import Record, Stored, StoreError
 from msresearch.runs.store._job import Job, Task, run
@@ -125,10 +125,9 @@ class ExactJob(Job[Distribution]):
             raise StoreError(f"the exact counts of {self._level} are not the sum of their pieces")
 
     def result(self) -> Distribution:
-        level, file = str(self._level), self.file.name if self.file else ""
         other = "" if self._metric == "bbbv" else f", metric={self._metric!r}"
-        code = f"ms.exact.distribution({level!r}{other})"
-        source = Source(method="exact", ensemble=level, code=code, file=file)
+        code = f"ms.exact.distribution({str(self._level)!r}{other})"
+        source = stated(self._level, self.file, method="exact", code=code)
         return Distribution(self._metric, self._totals(), _source=source)
 
     def verify(self) -> str:

@@ -20,6 +20,7 @@ from msresearch.core._boards import Cell
 from msresearch.core.dealing._ensemble import EnsembleLike, as_uniform_level
 from msresearch.runs.results._estimate import Estimate
 from msresearch.runs.results._run import Run
+from msresearch.runs.results._source import SampleCall
 
 _REACH = 2  # Whether a cell counts depends only on the cells this near.
 
@@ -154,9 +155,10 @@ def mean_bbbv(run: Run) -> Estimate:
         raise ValueError(f"mean_bbbv needs all boards, not only those with {run.source.given}")
     level = as_uniform_level(run.ensemble, "mean_bbbv")
     holes, exact = run["holes"].mean(), float(mean_isolated(level) + mean_euler(level))
-    call = f"ms.sample({str(run.ensemble)!r}, {run.n:_}, seed={run.seed}, metrics='holes')"
-    code = f"ms.exact.mean_bbbv({call})"
-    return dataclasses.replace(holes + exact, code=code, name="the mean of bbbv")
+    call = SampleCall(run.ensemble, run.n, run.seed, "'holes'")
+    code = f"ms.exact.mean_bbbv({call.code})"
+    source = dataclasses.replace(holes.source, code=code, _calls=(call,))
+    return dataclasses.replace(holes + exact, source=source, name="the mean of bbbv")
 
 
 def _around(cell: Cell, patch: Patch) -> set[Cell]:

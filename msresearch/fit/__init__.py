@@ -1,8 +1,7 @@
 """Crossings, peaks, power laws, logarithms and thresholds, fitted to estimates.
 
-Each fit takes a table of points, such as `sweep.points("spans")`; or a sweep and a metric, for its
-means against density; or `x` and one estimate per x. It returns a `Fit`, or raises `FitError` if
-the data cannot give one.
+Each fit takes a table of points, such as `sweep.points("spans")`. It returns a `Fit`, or raises
+`FitError` if the data cannot give one.
 """
 
 from msresearch.fit._bootstrap import Fit, FitError

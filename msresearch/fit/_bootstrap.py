@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import math
-import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,13 +15,12 @@ from scipy import special
 
 from msresearch.runs.results._estimate import Estimate
 from msresearch.runs.results._intervals import TAIL, Floats
-from msresearch.runs.results._source import combined, family_text
+from msresearch.runs.results._source import Source, combined, family_text, is_one_curve
 from msresearch.runs.results._sweep import Points
 
 _RESAMPLES = 400
 _LEAST_P_VALUE = 0.05  # A window fits if chance alone would leave such misses this often.
 _POOR_P_VALUE = 0.001  # Below this, the curve has the wrong form, and the fit is refused.
-_SAMPLE_CALL = re.compile(r"ms\.sample\((?:[^()]|\([^()]*\))*\)")
 
 Window = NDArray[np.intp]  # The numbers of the points that are fitted.
 
@@ -77,14 +75,14 @@ def fit(
     points: Points,
     model: Model,
     windows: Mapping[str, Window],
-    call: str,
+    code: str,
     names: Mapping[str, str],
     rival: Model | None = None,
 ) -> Fit:
     """Fit a model in each window, widest first, and bootstrap it in one of them.
 
-    `call` is its code, with {} in place of the points. `names` has the words for each of its
-    numbers: first for "value", the result itself, and then for any attribute such as "nu".
+    `names` has the words for each of its numbers: first for "value", the result itself, and then
+    for any attribute such as "nu".
     One window alone cannot show a model's bias. A `rival` model then shows it, or the fit fails.
     """
     table = _fit_windows(points, model, windows, list(names))
@@ -106,18 +104,16 @@ def fit(
         shifts = (values - rival(window, points.y).numbers).abs()
     ends = pd.DataFrame(_bootstrap(points, model, window, names["value"]), columns=list(names))
 
-    code = _without_repeats(points.code and call.format(points.code))
-    about = _source_of([points.estimates[at] for at in window], code)
+    whole = _source_of(points.take(window).sources, code)
 
-    def result(number: str, code: str, **parts: Any) -> Fit:
+    def result(number: str, source: Source, **parts: Any) -> Fit:
         value, shift = float(values[number]), float(shifts[number])
         below, above = np.hypot(ends[number] - value, shift).tolist()
-        own: dict[str, Any] = about | {"name": names[number], "code": code, "window_shift": shift}
-        return Fit(value, value - below, value + above, windows=table, **own, **parts)
+        own = {"source": source, "name": names[number], "window_shift": shift, **parts}
+        return Fit(value, value - below, value + above, windows=table, **own)
 
-    code = about["code"]
-    parts = {name: result(name, code and f"{code}.{name}") for name in names if name != "value"}
-    return result("value", code, **parts)
+    parts = {name: result(name, whole._then(f".{name}")) for name in names if name != "value"}
+    return result("value", whole, **parts)
 
 
 def _fit_windows(
@@ -149,16 +145,17 @@ def _choose_window(p_values: pd.Series) -> int:
     return min(widest + 1, narrowest)  # A test misses a small bias, so go one window further.
 
 
-def _source_of(used: list[Estimate], code: str) -> dict[str, Any]:
-    """Say where a fit to these estimates came from."""
-    about = combined(list(used), code)
-    about["method"], about["given"] = "fitted", ""
-    about["ensemble"] = family_text(each.ensemble for each in used)
+def _source_of(used: list[Source], code: str) -> Source:
+    """Say where a fit to some points came from."""
+    source = combined(used, code, method="fitted", given="", _calls=())
     # Several points may rest on one run. Its boards count once.
     boards = {each._streams(): each.n or 0 for each in sorted(used, key=lambda each: each.n or 0)}
-    if all(boards):
-        about["n"] = sum(boards.values())
-    return about
+    return replace(
+        source,
+        n=sum(boards.values()) if all(boards) else source.n,
+        _label=family_text(used),
+        _is_summary=not is_one_curve(source.ensembles),
+    )
 
 
 def _bootstrap(points: Points, model: Model, window: Window, name: str) -> Floats:
@@ -178,12 +175,3 @@ def _bootstrap(points: Points, model: Model, window: Window, name: str) -> Float
                 "none. Sample more boards, or a wider range"
             )
     return np.quantile(found, [TAIL, 1 - TAIL], axis=0)
-
-
-def _without_repeats(code: str) -> str:
-    """Name each run that the code samples more than once, so that it is computed only once."""
-    calls = _SAMPLE_CALL.findall(code)
-    for number, call in enumerate(each for each in dict.fromkeys(calls) if calls.count(each) > 1):
-        before, _, after = code.partition(call)
-        code = f"{before}(run{number} := {call}){after.replace(call, f'run{number}')}"
-    return code

@@ -4,7 +4,7 @@ import numpy as np
 
 from msresearch.core._level import Level
 from msresearch.fit._bootstrap import FitError
-from msresearch.runs.results._source import curve_of, ensembles_in
+from msresearch.runs.results._source import curve_of
 from msresearch.runs.results._sweep import Points
 
 
@@ -21,7 +21,7 @@ def check_fittable(points: Points, least: int) -> None:
     """Check that points are enough, independent and finite."""
     if len(points.x) < least:
         raise FitError(f"this fit needs at least {least} points, not {len(points.x)}")
-    draws = [(draw, each.given) for each in points.estimates for draw in each._streams()]
+    draws = [(draw, each.given) for each in points.sources for draw in each._streams()]
     if len(set(draws)) < len(draws):
         raise ValueError("some points rest on the same boards, but a fit needs independent ones")
     if not np.isfinite([points.y, points.errors]).all():
@@ -42,11 +42,11 @@ def check_one_curve(points: Points) -> None:
 def _mixed_curves(points: Points) -> list[str]:
     """Name the curves that are mixed. A study of sizes, with one point per grid, mixes none."""
     places, curves, levels = [], [], []
-    for x, estimate in zip(points.x, points.estimates, strict=True):
-        if ensembles := ensembles_in(estimate.ensemble):
+    for x, source in zip(points.x, points.sources, strict=True):
+        if source.ensembles:
             places.append(x)
-            curves.append(curve_of(estimate.ensemble))
-            levels.append(ensembles[0].level)
+            curves.append(curve_of(source))
+            levels.append(source.ensembles[0].level)
     distinct = list(dict.fromkeys(curves))
     is_against_density = all(map(_is_density, places, levels))
     has_one_point_each = len(distinct) == len(curves)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -11,32 +11,29 @@ from numpy.polynomial import Polynomial
 from msresearch.core._checks import as_float
 from msresearch.fit._bootstrap import Fit, FitError, Solution, Window, fit
 from msresearch.fit._checking import as_curve
-from msresearch.runs.results._estimate import Estimate
+from msresearch.fit._code import fit_code
 from msresearch.runs.results._intervals import Floats
-from msresearch.runs.results._sweep import Points, Sweep, as_points, takes_a_table
+from msresearch.runs.results._sweep import Points, as_points
 
 _WIDTHS = (12, 9, 7, 5, 4, 3, 2)  # The windows, in points nearest to the answer.
 _DEGREE = 3
 _CLEAR = 3  # So many standard errors set a point clearly apart from a value.
 
 
-@takes_a_table
 def crossing(
-    x: Iterable[float] | Sweep | str = "density",
-    y: Iterable[Estimate] | str = "estimate",
+    points: pd.DataFrame,
+    x: str = "density",
+    y: str = "estimate",
     level: float = 0.5,
-    *,
-    data: pd.DataFrame | None = None,
 ) -> Fit:
     """Find the x at which a curve passes a level, by a cubic through the points near it.
 
     Parameters
     ----------
-    data
-        A table of points, from `Sweep.points`. It may also come first: `crossing(points)`.
+    points
+        A table of points, such as `Sweep.points` gives.
     x, y
-        Two of its columns. Without a table: a sweep and a metric, or numbers and an independent
-        estimate at each.
+        Two of its columns: numbers, and an independent estimate at each.
     level
         The value of y to find.
 
@@ -52,38 +49,32 @@ def crossing(
     >>> print(f"{ms.fit.crossing(runs.points('spans'), level=0.5):.2f}")
     0.10
     """
-    points = as_curve(as_points(x, y, data), least=2)
+    curve = as_curve(as_points(points, x, y), least=2)
     level = as_float(level, "level")
-    excess = points.y - level
-    sides = np.sign(excess[np.abs(excess) > _CLEAR * points.errors])
+    excess = curve.y - level
+    sides = np.sign(excess[np.abs(excess) > _CLEAR * curve.errors])
     changes = np.count_nonzero(np.diff(sides))
     if changes != 1:
-        span = f"from {points.x[0]:.4g} to {points.x[-1]:.4g}"
+        span = f"from {curve.x[0]:.4g} to {curve.x[-1]:.4g}"
         how = f"{changes} times: keep the points around one" if changes else "nowhere"
-        raise FitError(f"{span}, {points.y_name} clearly crosses {level:g} {how}")
+        raise FitError(f"{span}, {curve.y_name} clearly crosses {level:g} {how}")
     last_on_first_side = np.cumsum(excess[:-1] * sides[0]).argmax()
     return _local(
-        points,
+        curve,
         centre=last_on_first_side + 0.5,
         least_degree=1,
-        falling=lambda curve: (curve - level) * sides[0],
-        call=f"ms.fit.crossing({{}}, {level!r})",
-        name=f"the {points.x_name} at which {points.y_name} is {level:g}",
+        falling=lambda cubic: (cubic - level) * sides[0],
+        code=lambda near: fit_code("crossing", near, {"level": level}),
+        name=f"the {curve.x_name} at which {curve.y_name} is {level:g}",
     )
 
 
-@takes_a_table
-def peak(
-    x: Iterable[float] | Sweep | str = "density",
-    y: Iterable[Estimate] | str = "estimate",
-    *,
-    data: pd.DataFrame | None = None,
-) -> Fit:
+def peak(points: pd.DataFrame, x: str = "density", y: str = "estimate") -> Fit:
     """Find the x at which a curve is highest, by a cubic through the points near it.
 
     Parameters
     ----------
-    data, x, y
+    points, x, y
         The points, as in `crossing`.
 
     Returns
@@ -98,36 +89,30 @@ def peak(
     >>> print(f"{ms.fit.peak(runs.points('openings')):.2f}")
     0.20
     """
-    points = as_curve(as_points(x, y, data), least=3)
-    top = int(points.y.argmax())
-    lower = points.y[top] - points.y > _CLEAR * np.hypot(points.errors, points.errors[top])
+    curve = as_curve(as_points(points, x, y), least=3)
+    top = int(curve.y.argmax())
+    lower = curve.y[top] - curve.y > _CLEAR * np.hypot(curve.errors, curve.errors[top])
     if not (lower[:top].any() and lower[top:].any()):
         raise FitError(
-            f"{points.y_name} has no clear peak from {points.x[0]:.4g} to {points.x[-1]:.4g}: it "
-            f"does not fall on both sides of {points.x[top]:.4g}. Sample a wider range, or more"
+            f"{curve.y_name} has no clear peak from {curve.x[0]:.4g} to {curve.x[-1]:.4g}: it "
+            f"does not fall on both sides of {curve.x[top]:.4g}. Sample a wider range, or more"
         )
     return _local(
-        points,
+        curve,
         centre=top,
         least_degree=2,
         falling=Polynomial.deriv,
-        call="ms.fit.peak({})",
-        name=f"the {points.x_name} at which {points.y_name} peaks",
+        code=lambda near: fit_code("peak", near, {}),
+        name=f"the {curve.x_name} at which {curve.y_name} peaks",
     )
 
 
-@takes_a_table
-def power_law(
-    x: Iterable[float] | Sweep | str = "density",
-    y: Iterable[Estimate] | str = "estimate",
-    *,
-    data: pd.DataFrame | None = None,
-) -> Fit:
+def power_law(points: pd.DataFrame, x: str = "density", y: str = "estimate") -> Fit:
     """Find the power of x that y follows for large x. Narrower windows drop the smallest x.
 
     Parameters
     ----------
-    data, x, y
+    points, x, y
         The points, as in `crossing`. Both x and y must be positive.
 
     Returns
@@ -142,29 +127,28 @@ def power_law(
     >>> round(ms.fit.power_law(runs.points("bbbv"), x="cols").value, 1)
     2.0
     """
-    points = as_curve(as_points(x, y, data), least=2)
-    relative_errors = points.errors / np.where(points.y > 0, points.y, 1)
+    curve = as_curve(as_points(points, x, y), least=2)
+    relative_errors = curve.errors / np.where(curve.y > 0, curve.y, 1)
 
     def model(window: Window, values: Floats) -> Solution:
-        if not ((values[window] > 0).all() and (points.x[window] > 0).all()):
-            raise FitError(f"a power law needs x and {points.y_name} to be above 0")
-        log_x, log_y = np.log([points.x[window], values[window]])
+        if not ((values[window] > 0).all() and (curve.x[window] > 0).all()):
+            raise FitError(f"a power law needs x and {curve.y_name} to be above 0")
+        log_x, log_y = np.log([curve.x[window], values[window]])
         line, chi_square = _polynomial(log_x, log_y, relative_errors[window], degree=1)
         return Solution([line.deriv()(0)], chi_square, freedom=len(window) - 2)
 
-    count = len(points.x)
-    windows = {f"from {points.x[at]:.6g}": np.arange(at, count) for at in range(count - 1)}
-    name = f"the power of {points.x_name} that {points.y_name} follows"
-    return fit(points, model, windows, "ms.fit.power_law({})", {"value": name})
+    count = len(curve.x)
+    windows = {f"from {curve.x[at]:.6g}": np.arange(at, count) for at in range(count - 1)}
+    name = f"the power of {curve.x_name} that {curve.y_name} follows"
+    return fit(curve, model, windows, fit_code("power_law", curve, {}), {"value": name})
 
 
-@takes_a_table
 def logarithm(
-    x: Iterable[float] | Sweep | str = "density",
-    y: Iterable[Estimate] | str = "estimate",
+    points: pd.DataFrame,
+    x: str = "density",
+    y: str = "estimate",
     *,
     drift: float | None = 1.0,
-    data: pd.DataFrame | None = None,
 ) -> Fit:
     """Find how much y grows per unit of ln x, for large x. Narrower windows drop the smallest x.
 
@@ -172,7 +156,7 @@ def logarithm(
 
     Parameters
     ----------
-    data, x, y
+    points, x, y
         The points, as in `crossing`. Each x must be positive.
     drift
         The power at which the correction for small x dies away; None for no such term.
@@ -184,21 +168,23 @@ def logarithm(
 
     Examples
     --------
-    >>> import math, msresearch as ms
-    >>> x = [4, 8, 16, 32, 64]
-    >>> heights = [2 * math.log(each) + 3 / each for each in x]
-    >>> round(ms.fit.logarithm(x, [ms.Estimate(y, y - 0.01, y + 0.01) for y in heights]).value, 6)
+    >>> import math, pandas as pd, msresearch as ms
+    >>> sides = [4, 8, 16, 32, 64]
+    >>> heights = [2 * math.log(side) + 3 / side for side in sides]
+    >>> estimates = [ms.Estimate(y, y - 0.01, y + 0.01) for y in heights]
+    >>> points = pd.DataFrame({"side": sides, "estimate": estimates})
+    >>> round(ms.fit.logarithm(points, x="side").value, 6)
     2.0
     """
     drift = None if drift is None else as_float(drift, "drift", 0.1, 4)
     unknowns = 2 if drift is None else 3
-    points = as_curve(as_points(x, y, data), least=unknowns + 1)
-    if not (points.x > 0).all():
-        raise FitError(f"a logarithm needs {points.x_name} to be above 0")
-    terms = [np.log(points.x), np.ones_like(points.x)]
+    curve = as_curve(as_points(points, x, y), least=unknowns + 1)
+    if not (curve.x > 0).all():
+        raise FitError(f"a logarithm needs {curve.x_name} to be above 0")
+    terms = [np.log(curve.x), np.ones_like(curve.x)]
     if drift is not None:
-        terms.append((points.x[0] / points.x) ** drift)
-    errors = _bearable(points.errors, points.y)
+        terms.append((curve.x[0] / curve.x) ** drift)
+    errors = _bearable(curve.errors, curve.y)
     weighted_terms = np.transpose(terms) / errors[:, None]
 
     def model(window: Window, values: Floats) -> Solution:
@@ -207,10 +193,11 @@ def logarithm(
         chi_square = float(((design @ numbers - wanted) ** 2).sum())
         return Solution([numbers[0]], chi_square, freedom=len(window) - unknowns)
 
-    count = len(points.x)
-    windows = {f"from {points.x[at]:.6g}": np.arange(at, count) for at in range(count - unknowns)}
-    name = f"the growth of {points.y_name} per unit of ln {points.x_name}"
-    return fit(points, model, windows, f"ms.fit.logarithm({{}}, drift={drift!r})", {"value": name})
+    count = len(curve.x)
+    windows = {f"from {curve.x[at]:.6g}": np.arange(at, count) for at in range(count - unknowns)}
+    name = f"the growth of {curve.y_name} per unit of ln {curve.x_name}"
+    code = fit_code("logarithm", curve, {"drift": drift})
+    return fit(curve, model, windows, code, {"value": name})
 
 
 def _bearable(errors: Floats, y: Floats) -> Floats:
@@ -230,7 +217,7 @@ def _local(
     centre: float,
     least_degree: int,
     falling: Callable[[Polynomial], Polynomial],
-    call: str,
+    code: Callable[[Points], str],
     name: str,
 ) -> Fit:
     """Find where a function of the fitted curve falls through 0, near the point `centre`."""
@@ -254,4 +241,4 @@ def _local(
 
     widths = [min(width, len(nearest)) for width in _WIDTHS if width > least_degree]
     windows = {f"{width} points": np.sort(nearest[:width]) for width in widths}
-    return fit(points, model, windows, call, {"value": name})
+    return fit(points, model, windows, code(points), {"value": name})

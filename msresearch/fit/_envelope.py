@@ -4,7 +4,7 @@ import math
 import statistics
 
 from msresearch.runs.results._estimate import Estimate, as_estimate
-from msresearch.runs.results._source import combined
+from msresearch.runs.results._source import Source, combined, distinct
 
 
 def envelope(*fits: Estimate) -> Estimate:
@@ -34,23 +34,21 @@ def envelope(*fits: Estimate) -> Estimate:
         raise ValueError("one of the fits has no value, so there is no envelope")
 
     code = f"ms.fit.envelope({', '.join(each.code for each in estimates)})"
-    about = combined(list(estimates), code)
-    about["method"] = "fitted"
-    about["name"] = " or ".join(dict.fromkeys(each.name for each in estimates if each.name))
-    about["ensemble"] = "; and ".join(dict.fromkeys(x.ensemble for x in estimates if x.ensemble))
-    about["n"] = _distinct_boards(estimates)
+    sources = [each.source for each in estimates]
+    label = "; and ".join(distinct(each.label for each in sources))
     return Estimate(
         statistics.fmean(each.value for each in estimates),
         min(each.low for each in estimates),
         max(each.high for each in estimates),
-        **about,
+        name=" or ".join(distinct(each.name for each in estimates)),
+        source=combined(sources, code, method="fitted", n=_distinct_boards(sources), _label=label),
     )
 
 
-def _distinct_boards(estimates: list[Estimate]) -> int | None:
+def _distinct_boards(sources: list[Source]) -> int | None:
     """Count no board twice: of fits that share any boards, only the largest counts."""
     total, seen = 0, set[object]()
-    for each in sorted(estimates, key=lambda each: each.n or 0, reverse=True):
+    for each in sorted(sources, key=lambda each: each.n or 0, reverse=True):
         if each.method != "exact" and seen.isdisjoint(each._streams()):
             total += each.n or 0
         seen |= each._streams()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -13,9 +12,9 @@ from scipy import optimize, special
 from msresearch.core._checks import as_bounds, as_float
 from msresearch.fit._bootstrap import Fit, FitError, Solution, Window, fit
 from msresearch.fit._checking import check_fittable, check_one_curve
-from msresearch.runs.results._estimate import Estimate
+from msresearch.fit._code import fit_code
 from msresearch.runs.results._intervals import Floats
-from msresearch.runs.results._sweep import Points, Sweep, as_points, takes_a_table
+from msresearch.runs.results._sweep import Points, as_points
 
 _LEAST_SIZES, _LEAST_POINTS = 3, 3
 _DEGREE = 3
@@ -23,17 +22,16 @@ _FIRST_POWER = 0.75  # The search for 1/ν starts from that of percolation.
 _LEAST_POWER, _MOST_POWER = 0.1, 4
 
 
-@takes_a_table
 def threshold(
-    x: Iterable[float] | Sweep | str = "density",
-    y: Iterable[Estimate] | str = "estimate",
-    sizes: Iterable[float] | str | None = None,
+    points: pd.DataFrame,
+    x: str = "density",
+    y: str = "estimate",
+    sizes: str | None = None,
     *,
     level: float | None = None,
     drift: float | None = 1.0,
     nu: float | None = None,
     size_range: tuple[float | None, float | None] | None = None,
-    data: pd.DataFrame | None = None,
 ) -> Fit:
     """Find the x at which a share jumps on an infinite board, from its curves at several sizes.
 
@@ -44,11 +42,11 @@ def threshold(
 
     Parameters
     ----------
-    data, x, y
+    points, x, y
         The points, as in `crossing`. Each y is a share.
     sizes
-        The size of each point, or the column that holds it. For a table or a sweep, the default
-        is the square root of the number of cells.
+        The column that holds the size of each point. The default is the square root of the number
+        of cells.
     level
         The share at the threshold, if theory gives it. Otherwise it is where the curves cross.
     drift
@@ -72,43 +70,40 @@ def threshold(
     >>> print(f"{ms.fit.threshold(points, level=0.5, nu=4 / 3):.3f}")
     0.096
     """
-    points = as_points(x, y, data)
-    size = _sizes_of(points, sizes)
+    curves = as_points(points, x, y)
+    size = _sizes_of(curves, sizes)
     if size_range is not None:
-        points, size = _within(size_range, points, size)
-    _check(points, size)
+        curves, size = _within(size_range, curves, size)
+    _check(curves, size)
     level = None if level is None else as_float(level, "level", 1e-6, 1 - 1e-6)
     drift = None if drift is None else as_float(drift, "drift", 0.1, 4)
     nu = None if nu is None else as_float(nu, "nu", 1 / _MOST_POWER, 1 / _LEAST_POWER)
-    model = _Scaling(points, size, level, drift, nu)
+    model = _Scaling(curves, size, level, drift, nu)
 
     distinct = np.unique(size)
     is_chosen = size_range is not None
     smallest = distinct[:1] if is_chosen else distinct[: len(distinct) - _LEAST_SIZES + 1]
     windows = {f"sizes from {each:g}": np.flatnonzero(size >= each) for each in smallest}
-    about = f"the threshold of {points.y_name}"
+    about = f"the threshold of {curves.y_name}"
     names = {"value": about, "nu": f"the exponent nu at {about}", "level": f"the share at {about}"}
     # With one window, all that the drift term moves counts as error, unless the user chose it.
     other_drift = 1.0 if drift is None else None
-    rival = model if is_chosen else _Scaling(points, size, level, other_drift, nu)
-    result = fit(points, model, windows, model.call(is_chosen), names, rival)
+    rival = model if is_chosen else _Scaling(curves, size, level, other_drift, nu)
+    result = fit(curves, model, windows, model.code(is_chosen), names, rival)
 
     held = [name for name in ("nu", "level") if getattr(model, name) is not None]
     changes: dict[str, Any] = dict.fromkeys(held)
     return dataclasses.replace(result, **changes)
 
 
-def _sizes_of(points: Points, sizes: Iterable[float] | str | None) -> Floats:
-    if isinstance(sizes, str):
-        sizes = points.column(sizes)
-    elif sizes is None:
-        if points.table is None:
-            raise TypeError("sizes is needed, with one for each point, unless x is a sweep")
-        sizes = (points.column("rows") * points.column("cols")) ** 0.5
-    size = np.array([as_float(each, "a size", 1) for each in sizes])
-    if len(size) != len(points.x):
-        raise ValueError(f"there are {len(points.x)} points, but {len(size)} sizes")
-    return size
+def _sizes_of(points: Points, sizes: str | None) -> Floats:
+    if sizes is None:
+        column = (points.column("rows") * points.column("cols")) ** 0.5
+    elif isinstance(sizes, str):
+        column = points.column(sizes)
+    else:
+        raise TypeError("sizes names a column: pass points.assign(side=sides) and sizes='side'")
+    return np.array([as_float(each, "a size", 1) for each in column])
 
 
 def _within(size_range: Any, points: Points, size: Floats) -> tuple[Points, Floats]:
@@ -181,19 +176,19 @@ class _Scaling:
         fitted = len(start) - len(self._idle(start))
         return Solution(numbers, chi_square=2 * found.cost, freedom=len(window) - fitted)
 
-    def call(self, window_is_chosen: bool) -> str:
-        """Write the call that repeats this fit, with {} in place of its points."""
+    def code(self, window_is_chosen: bool) -> str:
+        """Write the call that repeats this fit."""
         sizes = [int(each) if each.is_integer() else each for each in self.size.tolist()]
-        arguments = ["{}", str(sizes)]
+        options: dict[str, Any] = {}
         if self.level is not None:
-            arguments.append(f"level={self.level!r}")
+            options["level"] = self.level
         if self.drift != 1:
-            arguments.append(f"drift={self.drift!r}")
+            options["drift"] = self.drift
         if self.nu is not None:
-            arguments.append(f"nu={self.nu!r}")
+            options["nu"] = self.nu
         if window_is_chosen:
-            arguments.append(f"size_range=({min(sizes)}, {max(sizes)})")
-        return f"ms.fit.threshold({', '.join(arguments)})"
+            options["size_range"] = min(sizes), max(sizes)
+        return fit_code("threshold", self.points, options, sizes)
 
     def _curve(self, numbers: Floats, at: Floats, scale: Floats) -> Floats:
         centre, power, height, term, *slopes = numbers

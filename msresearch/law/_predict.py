@@ -11,7 +11,7 @@ from msresearch.core.dealing._ensemble import EnsembleLike, as_uniform_level
 from msresearch.exact._means import mean_euler, mean_isolated
 from msresearch.law._formula import Formulas, shipped
 from msresearch.law._prediction import Fitted, Prediction
-from msresearch.runs.results._source import Source
+from msresearch.runs.results._source import Source, stated
 
 _SHORTEST_SIDE = 8
 _LOWEST_DENSITY, _HIGHEST_DENSITY = 0.09, 0.35
@@ -113,9 +113,9 @@ def _lone_holes(level: Level) -> float:
 
 def _source(level: Level, formulas: Formulas, code: str) -> Source:
     n, seed = (round(formulas.evaluate(name, level)) for name in ("boards", "seed"))
-    return Source(
+    return stated(
+        level,
         method="fitted",
-        ensemble=str(level),
         n=n,
         unit="boards of many levels",
         seed=seed,

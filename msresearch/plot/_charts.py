@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import math
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import matplotlib.pyplot as plt
@@ -22,10 +22,9 @@ from msresearch.core._level import BEGINNER, EXPERT, INTERMEDIATE, RANKED_BEGINN
 from msresearch.core.dealing._ensemble import EnsembleLike, as_ensemble
 from msresearch.runs.results import _estimate
 from msresearch.runs.results._distribution import Shares
-from msresearch.runs.results._estimate import Estimate
 from msresearch.runs.results._run import Run
-from msresearch.runs.results._source import curve_of, family_text
-from msresearch.runs.results._sweep import Points, Sweep, as_points, takes_a_table
+from msresearch.runs.results._source import Source, curve_of, family_text, file_names, files_of
+from msresearch.runs.results._sweep import Points, Sweep, as_points
 
 _PALETTE = sns.color_palette("colorblind").as_hex()
 _GRID_COLORS = {
@@ -119,10 +118,10 @@ def distribution(
     marks = {"marker": ".", "markersize": 2.5} if log or len(table) == 1 else {}
     look = {"drawstyle": "default" if log else "steps-mid", "linewidth": 1.2, **marks}
     y = table.probability if log else table.probability.fillna(0)
-    boards = ", ".join(filter(None, [shares.ensemble, shares.source.given]))
-    line = _line(ax, table.index, y, shares.ensemble, look, style)
+    boards = ", ".join(filter(None, [shares.source.label, shares.given]))
+    line = _line(ax, table.index, y, [shares.source], look, style)
     line.subject = _Subject(name, "share of boards", boards, boards)
-    _keep_numbers(line, table.low, table.high, shares.source.file)
+    _keep_numbers(line, table.low, table.high, [shares.source] * len(table))
     shade = {"color": line.get_color(), "alpha": 0.3}
     if log:  # One bar per value, since in the tails a value may have no neighbour.
         ax.vlines(table.index, table.low, table.high, linewidth=2, **shade)
@@ -182,15 +181,14 @@ def difference(
     return ax
 
 
-@takes_a_table
 def estimates(
-    x: Iterable[Any] | str = "density",
-    y: Iterable[Estimate] | str = "estimate",
+    points: pd.DataFrame,
+    x: str = "density",
+    y: str = "estimate",
     *,
     band: bool = False,
     hue: str | None = None,
     palette: Any = None,
-    data: pd.DataFrame | None = None,
     ax: Axes | None = None,
     **style: Any,
 ) -> Axes:
@@ -198,15 +196,15 @@ def estimates(
 
     Parameters
     ----------
-    data
-        A table of points, from `Sweep.points`. It may also come first: `estimates(points)`.
+    points
+        A table of points, such as `Sweep.points` gives.
     x, y
-        Two of its columns. Without a table: numbers or names, and an estimate for each.
+        Two of its columns: numbers or names, and an estimate for each.
     band
         Whether to shade the intervals along the line, rather than draw one bar each.
     hue, palette
         A column with one line for each of its values; and a seaborn palette, or a dict from those
-        values to colours. Without `hue`, a table gets one line per grid and way of dealing.
+        values to colours. Without `hue`, there is one line per grid and way of dealing.
     ax, **style
         The axes, and for the lines such as `color` and `label`. Several on one `ax` get a legend.
 
@@ -222,10 +220,10 @@ def estimates(
     >>> ms.plot.estimates(points, x="cols").get_ylabel()
     'the mean of bbbv'
     """
-    points = as_points(x, y, data, may_be_named=True)
-    names = {each.name for each in points.estimates}
+    drawn = as_points(points, x, y, may_be_named=True)
+    names = {each.name for each in drawn.estimates}
     y_name = names.pop() if len(names) == 1 else ""
-    return _draw_lines(_axes(ax), points, y_name, hue, palette, band, style)
+    return _draw_lines(_axes(ax), drawn, y_name, hue, palette, band, style)
 
 
 def curve(runs: Sweep, metric: str, *, ax: Axes | None = None, **style: Any) -> Axes:
@@ -253,8 +251,8 @@ def curve(runs: Sweep, metric: str, *, ax: Axes | None = None, **style: Any) -> 
         raise TypeError(f"expected the result of ms.sweep, not {type(runs).__name__}")
     points = runs.points(metric)
     points["cells"] = points.rows * points.cols
-    points["grid"] = points.ensemble.map(curve_of)
-    ordered = as_points("density", "estimate", points.sort_values(["cells", "mines"]))
+    points["grid"] = [curve_of(run.source) for run in runs]
+    ordered = as_points(points.sort_values(["cells", "mines"]), "density", "estimate")
     palette, y_name = style.pop("palette", None), f"mean {_axis_name(metric)}"
     return _draw_lines(_axes(ax), ordered, y_name, "grid", palette, True, style)
 
@@ -268,7 +266,7 @@ def _draw_lines(
         places = [names.index(points.labels[int(x)]) for x in points.x]
         points = points._replace(x=np.array(places, float), labels=names)
         ax.set_xticks(range(len(names)), names, parse_math=False)
-    x_name = "" if points.table is None else _axis_name(points.x_name)
+    x_name = _axis_name(points.x_name)
     lines = _lines_of(points, hue)
     for (key, part), shade in zip(lines.items(), _colors_of(list(lines), palette), strict=True):
         own = {} if shade is None else {"color": shade}
@@ -281,14 +279,12 @@ def _draw_lines(
 
 def _boards_of(points: Points) -> str:
     """Say in a few words what was dealt, with any condition that all the points share."""
-    curves = {curve_of(each.ensemble) for each in points.estimates}
-    ensembles = [each.ensemble for each in points.estimates]
-    is_one_curve = len(curves) == 1 < len(set(ensembles))
-    conditions = {each.given for each in points.estimates}
+    curves = {curve_of(each) for each in points.sources}
+    is_one_curve = len(curves) == 1 < len({each.label for each in points.sources})
+    dealt = curves.pop() if is_one_curve else family_text(points.sources)
+    conditions = {each.given for each in points.sources}
     given = conditions.pop() if len(conditions) == 1 else ""
-    return ", ".join(
-        filter(None, [curves.pop() if is_one_curve else family_text(ensembles), given])
-    )
+    return ", ".join(filter(None, [dealt, given]))
 
 
 def _draw_gaps(ax: Axes, a: Shares, b: Shares) -> None:
@@ -307,17 +303,15 @@ def _draw_gaps(ax: Axes, a: Shares, b: Shares) -> None:
         return
     low, high = [gap.low for gap in gaps], [gap.high for gap in gaps]
     ax.fill_between(list(shares), low, high, step="mid", **_SHADE, color=_INK)
-    _keep_numbers(line, low, high, [gap.file for gap in gaps])
+    _keep_numbers(line, low, high, [gap.source for gap in gaps])
 
 
 def _lines_of(points: Points, hue: str | None) -> dict[Any, Points]:
-    """Split a table into lines, each in the order of x. Two lists are one line, as they are."""
+    """Split a table into lines, each in the order of x."""
     if hue is not None:
         keys = points.column(hue).tolist()
-    elif points.table is None:
-        return {None: points}
     else:
-        keys = [curve_of(each.ensemble) for each in points.estimates]
+        keys = [curve_of(each) for each in points.sources]
         is_study_of_grids = len(set(keys)) == len(keys) == len(set(points.x))
         if len(set(keys)) == 1 or is_study_of_grids:
             keys = [None] * len(keys)
@@ -338,25 +332,25 @@ def _colors_of(keys: list[Any], palette: Any) -> list[Any]:
 
 
 def _draw_points(ax: Axes, points: Points, band: bool, style: Style) -> Any:
-    grids = {each.ensemble.partition("/")[0] for each in points.estimates}
-    ensemble = points.estimates[0].ensemble if len(grids) == 1 else ""
     look = {"marker": "." if band else "o", "markersize": 4}
     look["linestyle"] = "" if points.labels else "-"
-    line = _line(ax, points.x, points.y, ensemble, look, style)
+    line = _line(ax, points.x, points.y, points.sources, look, style)
     low, high = ([getattr(each, end) for each in points.estimates] for end in ("low", "high"))
     if band:
         ax.fill_between(points.x, low, high, color=line.get_color(), **_SHADE)
     else:
         ax.vlines(points.x, low, high, color=line.get_color(), linewidth=1.2)
-    _keep_numbers(line, low, high, [each.file for each in points.estimates])
+    _keep_numbers(line, low, high, points.sources)
     return line
 
 
-def _keep_numbers(line: Any, low: Any, high: Any, files: str | list[str]) -> None:
+def _keep_numbers(line: Any, low: Any, high: Any, sources: list[Source]) -> None:
     """Leave with a line the numbers that it shows, so that a figure can be traced to its runs."""
     x, y = line.get_xydata().T
     ends = {"low": np.asarray(low, float), "high": np.asarray(high, float)}
-    line.points = pd.DataFrame({"x": x, "y": y, **ends, "data": files})
+    names = [file_names(each.files) for each in sources]
+    line.points = pd.DataFrame({"x": x, "y": y, **ends, "data": names})
+    line.files = files_of(sources)
 
 
 def _as_shares(given: Any) -> Shares:
@@ -419,11 +413,10 @@ def _axes(ax: Axes | None) -> Axes:
     return ax
 
 
-def _line(ax: Axes, x: Any, y: Any, ensemble: str, look: Style, style: Style) -> Any:
-    """Draw in the level's colour, unless the axes already have one like it."""
-    own = _GREY
-    with contextlib.suppress(ValueError):  # An ensemble may be free text.
-        own = color(ensemble.partition(" ")[0])
+def _line(ax: Axes, x: Any, y: Any, sources: list[Source], look: Style, style: Style) -> Any:
+    """Draw in the grid's colour, if there is one grid and the axes have no colour like it."""
+    levels = [ensemble.level for each in sources for ensemble in each.ensembles]
+    own = color(levels[0]) if len({level.shape for level in levels}) == 1 else _GREY
     taken = [to_rgb(line.get_color()) for line in ax.lines]
 
     def is_free(shade: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 import difflib
+import re
 from typing import Any
 
 import pandas as pd
@@ -13,7 +14,7 @@ from msresearch import __version__
 from msresearch.core._checks import as_choice
 from msresearch.runs._text import rounded
 from msresearch.runs.results._estimate import Estimate
-from msresearch.runs.results._source import Source
+from msresearch.runs.results._source import NO_RULE, Source
 from msresearch.runs.results._tables import latex_number, latex_text
 from msresearch.runs.store import _files
 from msresearch.runs.store._catalogue import SHIPPED_RUNS
@@ -52,11 +53,12 @@ def cite(id: Any, style: str = "sentence") -> str:
     The mean of bbbv is 15... (95% interval ...; sampled, 9x9/10, no first-click rule, ...
     """
     style, registered = as_choice(style, "style", STYLES), isinstance(id, str)
-    source = _registered(id) if registered else getattr(id, "estimate", getattr(id, "source", id))
+    result = _registered(id) if registered else getattr(id, "estimate", id)
+    source = getattr(result, "source", result)
     if not isinstance(source, Source):
         raise ValueError(f"unknown statistic {id!r}: give an id of ms.statistics(), or an estimate")
     recompute = _how_to_recompute(source.code, id if registered else None)
-    sentence = _sentence(source, latex=style != "sentence")
+    sentence = _sentence(result, source, latex=style != "sentence")
     if style == "sentence":
         origin = f"msresearch {__version__}, {id}" if registered else f"msresearch {__version__}"
         return f"{sentence} [{origin}].\n{recompute}"
@@ -108,24 +110,25 @@ def _registered(id: str) -> Estimate:
     row = table.loc[id]
     file = row["data"].partition(";")[0]
     kind = _files.read_record((SHIPPED_RUNS / file).with_suffix(".json"))["kind"] if file else None
-    return Estimate(
-        *row[["value", "low", "high"]],
+    # The register's words for one grid name a first-click rule only if there is one.
+    lacks_rule = re.match(r"\d+x\d+/", row.ensemble) and "first_click" not in row.ensemble
+    source = Source(
         method=row.method,
         n=None if pd.isna(row.n) else int(row.n),
         seed=None if pd.isna(row.seed) else int(row.seed),
-        ensemble=row.ensemble,
         code=row.code,
-        name=row.description,
         unit="correlated steps" if kind == "tails" else "",
+        _label=f"{row.ensemble}, {NO_RULE}" if lacks_rule else row.ensemble,
     )
+    return Estimate(*row[["value", "low", "high"]], name=row.description, source=source)
 
 
-def _sentence(source: Source, latex: bool) -> str:
+def _sentence(result: Any, source: Source, latex: bool) -> str:
     text = latex_text if latex else str
-    if not isinstance(source, Estimate):
+    if not isinstance(result, Estimate):
         return text(f"These results are {source.caption}")
-    numbers = rounded(source.value, source.low, source.high)
+    numbers = rounded(result.value, result.low, result.high)
     value, low, high = (f"${latex_number(each)}$" if latex else each for each in numbers)
     interval = "" if source.method == "exact" else f"{text('95%')} interval {low} to {high}; "
-    name = "The" + source.name[3:] if source.name.startswith("the ") else source.name
+    name = "The" + result.name[3:] if result.name.startswith("the ") else result.name
     return f"{text(name or 'The estimate')} is {value} ({interval}{text(source.caption)})"

@@ -16,6 +16,7 @@ from IPython.display import Markdown, display
 from matplotlib.figure import Figure
 
 import msresearch as ms
+from msresearch.runs.results._source import file_names, files_of
 from msresearch.study import _escaping, _names, _page, _record, _tracing
 from msresearch.study.words import say
 
@@ -88,7 +89,7 @@ class Study:
     def stored(self, function: Callable[..., Result], *arguments: Any, **options: Any) -> Result:
         """Call any function that takes `store=`, and note which stored files it used."""
         result = function(*arguments, store=self.store, **options)
-        self._enter_runs(source.file for source in _tracing.sources_of([result]))
+        self._enter_runs(files_of(_tracing.sources_of([result])))
         return result
 
     def stored_table(
@@ -194,7 +195,8 @@ class Study:
         _names.check_figure(name)
         self._check_first_use(name, "figures")
         sources = _tracing.sources_of(runs or ())
-        numbers = _tracing.numbers_of(fig, _tracing.files_of(each.file for each in sources))
+        files = sorted(files_of(sources), key=lambda file: file.name)
+        numbers = _tracing.numbers_of(fig, files)
         if len(numbers) and runs is None and self._entered["runs"] and not any(numbers.data):
             warnings.warn(f"figure {name} names no stored run: give `show` its runs=", stacklevel=2)
         headline = finding if finding and self.is_published else title
@@ -216,7 +218,7 @@ class Study:
                 _record.write(self._draft / "figures" / f"{name}.csv", _tracing.as_csv(numbers))
             bold, plain = map(_escaping.for_markdown, (headline, note))
             self._entered["figures"][name] = f"**{bold}.** {plain}".strip()
-            self._enter_runs([*numbers.data, *(each.file for each in sources)])
+            self._enter_runs([*_tracing.files_drawn(fig), *files])
         display(fig)
         if main and self._figure_place:
             self._figure_place.update(fig)
@@ -242,11 +244,11 @@ class Study:
         if estimate.caveat:
             description += f" ({estimate.caveat})"
         row = {name: float(getattr(estimate, name)) for name in ("value", "low", "high")}
-        row |= {
-            name: getattr(estimate, name) for name in ("n", "seed", "ensemble", "method", "code")
-        }
-        self._entered["rows"][id] = row | {"data": estimate.file, "description": description}
-        self._enter_runs([estimate.file])
+        source = estimate.source
+        row |= {name: getattr(source, name) for name in ("n", "seed", "method", "code")}
+        texts = {"ensemble": source.label, "data": file_names(source.files)}
+        self._entered["rows"][id] = row | texts | {"description": description}
+        self._enter_runs(source.files)
 
     def publish_table(self, name: str, table: pd.DataFrame) -> None:
         """Write a table that the package reads to data/NAME.csv, when the notebook is published."""
@@ -278,11 +280,11 @@ class Study:
 
     def _enter_table(self, name: str) -> None:
         self._entered["tables"] = sorted({*self._entered["tables"], name})
-        self._enter_runs([f"{name}.csv"])
+        self._enter_runs([Path(f"{name}.csv")])
 
-    def _enter_runs(self, files: Iterable[str]) -> None:
+    def _enter_runs(self, files: Iterable[Path]) -> None:
         """Note some stored files. When publishing, hand all that was entered to execute.py."""
-        self._entered["runs"] = _tracing.files_of([*self._entered["runs"], *set(files)])
+        self._entered["runs"] = sorted({*self._entered["runs"], *(file.name for file in files)})
         if self._entries:
             _record.write(Path(self._entries), json.dumps(self._entered))
 

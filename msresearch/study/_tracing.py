@@ -1,10 +1,11 @@
 """The numbers that a figure shows, and the runs that they rest on.
 
-The charts of ms.plot and of common.draw leave their numbers with what they draw, in an attribute
-`points`. Any other line, scatter, bar or mesh is read off the figure itself.
+The charts of ms.plot and of `draw` leave their numbers with what they draw, in an attribute
+`points`, and their stored files in `files`. Anything else is read off the figure itself.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,19 +21,20 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 import msresearch as ms
+from msresearch.runs.results._source import NO_RULE, Source, file_names
 from msresearch.study._page import panels_of
 from msresearch.study.words import count
 
 COLUMNS = ["panel", "series", "x", "y", "low", "high", "data"]
 
 _RULES = {
-    "none": "no first-click rule",
+    "none": NO_RULE,
     "safe": "a safe first click",
     "opening": "a first click on an opening",
 }
 
 
-def numbers_of(fig: Figure, files: Iterable[str]) -> pd.DataFrame:
+def numbers_of(fig: Figure, files: Sequence[Path]) -> pd.DataFrame:
     """Tabulate what a figure draws. What does not name its own stored files rests on `files`."""
     tables = []
     for number, ax in enumerate(panels_of(fig), 1):
@@ -40,13 +42,19 @@ def numbers_of(fig: Figure, files: Iterable[str]) -> pd.DataFrame:
         for at, (artist, table) in enumerate(_drawn_on(ax), 1):
             label = str(artist.get_label() or "").removeprefix("_")
             is_named = label and not label.startswith(("child", "container", "nolegend"))
-            defaults = {"series": label if is_named else f"series {at}", "data": ";".join(files)}
+            defaults = {"series": label if is_named else f"series {at}", "data": file_names(files)}
             missing = {name: text for name, text in defaults.items() if name not in table}
             tables.append(table.assign(panel=f"{number}: {panel}" if panel else number, **missing))
     if not tables:
         return pd.DataFrame(columns=COLUMNS)
     table = pd.concat([each.reindex(columns=COLUMNS) for each in tables], ignore_index=True)
     return table.dropna(subset="y")
+
+
+def files_drawn(fig: Figure) -> list[Path]:
+    """List the stored files that the charts of a figure name."""
+    artists = [artist for ax in panels_of(fig) for artist, _ in _drawn_on(ax)]
+    return [file for artist in artists for file in getattr(artist, "files", ())]
 
 
 def as_csv(numbers: pd.DataFrame) -> str:
@@ -60,12 +68,12 @@ def as_csv(numbers: pd.DataFrame) -> str:
     return numbers.map(cell).to_csv(index=False, lineterminator="\n")
 
 
-def sources_of(results: Iterable[Any]) -> list[Any]:
+def sources_of(results: Iterable[Any]) -> list[Source]:
     """List where runs, sweeps, distributions, estimates or tables of points came from."""
     sources = []
     for each in results:
         if isinstance(each, pd.DataFrame):
-            sources += list(each.estimate)
+            sources += [estimate.source for estimate in each.estimate]
         elif isinstance(each, ms.Sweep):
             sources += [run.source for run in each]
         else:
@@ -74,32 +82,32 @@ def sources_of(results: Iterable[Any]) -> list[Any]:
 
 
 def files_of(texts: Iterable[str]) -> list[str]:
-    """List the distinct stored files in texts that each join some by ";"."""
+    """List the stored files that the column data of a figure's CSV names."""
     return sorted({name for text in texts for name in text.split(";") if name})
 
 
-def provenance(sources: list[Any]) -> str:
+def provenance(sources: list[Source]) -> str:
     """Say in one sentence how many boards some results rest on, with their seeds and rules."""
     drawn = [each for each in sources if each.method != "exact"]
     parts = ["exact counts"] if len(drawn) < len(sources) else []
     for unit in dict.fromkeys(each.unit for each in drawn):
-        runs = {(each.ensemble, each.n) for each in drawn if each.unit == unit}
+        runs = {(each.label, each.n or 0) for each in drawn if each.unit == unit}
         least, most = min(n for _, n in runs), max(n for _, n in runs)
         span = count(least) if least == most else f"{count(least)} to {count(most)}"
         each_run = " per run" if len(runs) > 1 else ""
         parts.append(f"{span} {unit or 'boards'}{each_run}")
     parts += [f"seed {seed}" for seed in dict.fromkeys(each.seed for each in drawn)]
-    rules = list(dict.fromkeys(_rule_of(each.ensemble) for each in sources))
+    rules = list(dict.fromkeys(_rule_of(each) for each in sources))
     if len(rules) <= 3:
         parts.append(" or ".join(rules))
     text = "; ".join(parts)
     return f"{text[0].upper()}{text[1:]}."
 
 
-def _rule_of(ensemble: str) -> str:
-    if "patch=" in ensemble:
+def _rule_of(source: Source) -> str:
+    if any(getattr(each.placement, "patch", 0) for each in source.ensembles):
         return "a patch without mines at the start"
-    rule = ensemble.partition("first_click=")[2].partition(" ")[0] or "none"
+    rule = next((x.first_click for x in source.ensembles if x.first_click != "none"), "none")
     return _RULES.get(rule, f'the rule "{rule}"')
 
 

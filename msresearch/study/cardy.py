@@ -47,6 +47,6 @@ def draw_against_formula(ax: Axes, points: pd.DataFrame) -> None:
     aspects = np.linspace(0.2, 3.2, 61)
     draw.curve(ax, aspects, crossing_chance(aspects), color=draw.GREY, label="Cardy's formula")
     widest = points[points.width == points.width.max()]
-    look = {"color": draw.NAVY, "linestyle": "", "markersize": 4}
+    look: dict[str, Any] = {"color": draw.NAVY, "linestyle": "", "markersize": 4}
     ms.plot.estimates(widest, x="aspect", label="measured", **look, ax=ax)
     ax.set(xlabel="length ÷ width", ylabel="chance of crossing", xlim=(0, 3.3), ylim=(0, 1))

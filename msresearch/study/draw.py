@@ -1,7 +1,8 @@
 """The look of the figures, and the charts that ms.plot lacks."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -14,7 +15,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
 import msresearch as ms
-from msresearch.study import _page
+from msresearch.runs.results._source import file_names, files_of
+from msresearch.study import _page, _tracing
 
 # The standard levels have colours of their own, from ms.plot.color. These are for all else.
 INK, GREY, PALE, NAVY, SKY, PLUM = "#222222", "#666666", "#bbbbbb", "#02456b", "#56b4e9", "#8e4585"
@@ -121,8 +123,8 @@ def curve(ax: Axes, x: Any, y: Any, *, rests_on: Iterable[Any] = (), **style: An
     `rests_on` lists any estimates that they were computed from.
     """
     line: Any = ax.plot(x, y, **style)[0]
-    files = dict.fromkeys(name for each in rests_on for name in each.file.split(";") if name)
-    line.points = pd.DataFrame(line.get_xydata(), columns=["x", "y"]).assign(data=";".join(files))
+    numbers = pd.DataFrame(line.get_xydata(), columns=["x", "y"])
+    _keep(line, numbers, files_of(_tracing.sources_of(rests_on)))
 
 
 def bars(
@@ -143,6 +145,7 @@ def bars(
         middles = [bar.get_center()[1] for bar in container]
         ax.hlines(middles, rows.low, rows.high, color=GREY, linewidth=0.8)
         container.points = rows[["y", "low", "high", "data"]].assign(series=label, x=rows[names])
+        container.files = files_of(x.source for x in rows.estimate if isinstance(x, ms.Estimate))
     ax.set(xlabel="", ylabel="")
 
 
@@ -154,14 +157,12 @@ def joint(ax: Axes, run: ms.Run, x: str, y: str, least: float) -> Any:
     mesh: Any = ax.collections[-1]
     cells = shares.groupby([y, x], as_index=False).share.sum()
     series = f"{y} " + cells[y].astype(str)
-    mesh.points = pd.DataFrame(
-        {"series": series, "x": cells[x], "y": cells.share, "data": run.source.file}
-    )
+    _keep(mesh, pd.DataFrame({"series": series, "x": cells[x], "y": cells.share}), run.source.files)
     ax.locator_params(axis="y", integer=True)
     return mesh
 
 
-def cell_map(ax: Axes, values: Any, file: str, reach: float, **style: Any) -> Any:
+def cell_map(ax: Axes, values: Any, file: Path | None, reach: float, **style: Any) -> Any:
     """Colour a board's cells from blue at -`reach` to red at `reach`, and return the map.
 
     `file` is the stored run that the values come from.
@@ -170,7 +171,7 @@ def cell_map(ax: Axes, values: Any, file: str, reach: float, **style: Any) -> An
     sns.heatmap(values, vmin=-reach, vmax=reach, ax=ax, **look)
     mesh: Any = ax.collections[-1]
     cells = pd.DataFrame(values).stack().dropna().rename_axis(["row", "x"]).reset_index(name="y")
-    mesh.points = cells.assign(series="row " + cells.row.astype(str), data=file)
+    _keep(mesh, cells.assign(series="row " + cells.row.astype(str)), [file] if file else [])
     ax.tick_params(length=0, labelrotation=0)
     return mesh
 
@@ -181,12 +182,17 @@ def frame(ax: Axes, title: str) -> None:
     ax.spines[:].set_visible(True)
 
 
+def _keep(artist: Any, numbers: pd.DataFrame, files: Sequence[Path]) -> None:
+    """Leave with what was drawn its numbers, and the stored files that they rest on."""
+    artist.points, artist.files = numbers.assign(data=file_names(files)), files
+
+
 def _numbers_of(estimate: ms.Estimate | float) -> dict[str, Any]:
     if isinstance(estimate, ms.Estimate):
         return {
             "y": estimate.value,
             "low": estimate.low,
             "high": estimate.high,
-            "data": estimate.file,
+            "data": file_names(estimate.source.files),
         }
     return {"y": estimate, "low": math.nan, "high": math.nan, "data": ""}

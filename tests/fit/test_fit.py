@@ -1,6 +1,7 @@
 """Fits, judged on curves whose answers are known."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import special
 
@@ -10,46 +11,50 @@ from msresearch.fit import _bootstrap
 X = np.linspace(0, 1, 11)
 
 
-def noisy(values, error, seed=0):
+def table(x, estimates):
+    return pd.DataFrame({"density": x, "estimate": estimates})
+
+
+def noisy(x, values, error, seed=0):
     values = np.random.default_rng(seed).normal(values, error)
     errors = 1.96 * np.broadcast_to(error, values.shape)
-    return [ms.Estimate(y, y - e, y + e) for y, e in zip(values, errors, strict=True)]
+    return table(x, [ms.Estimate(y, y - e, y + e) for y, e in zip(values, errors, strict=True)])
 
 
 def scaled(seed, error=0.004):
     sizes = np.repeat([16, 32, 64, 128, 256], 7)
     u = np.tile(np.linspace(-1.2, 1.2, 7), 5)
     shares = special.ndtr(0.3 - u + 0.1 * u * u + 2 / sizes + 20 / sizes**2)
-    return 0.4 + u * sizes**-0.75 / 4, noisy(shares, error, seed), sizes
+    return noisy(0.4 + u * sizes**-0.75 / 4, shares, error, seed).assign(rows=sizes, cols=sizes)
 
 
 FITS = {
     "crossing": (
-        lambda s: ms.fit.crossing(X, noisy(np.exp(-3 * X), 0.01, s), 0.3),
+        lambda s: ms.fit.crossing(noisy(X, np.exp(-3 * X), 0.01, s), level=0.3),
         -np.log(0.3) / 3,
     ),
     "sharp crossing": (
-        lambda s: ms.fit.crossing(X, noisy(special.expit(12 * X - 5), 1e-3, s)),
+        lambda s: ms.fit.crossing(noisy(X, special.expit(12 * X - 5), 1e-3, s)),
         5 / 12,
     ),
-    "peak": (lambda s: ms.fit.peak(X, noisy(X * np.exp(-2.3 * X), 1e-3, s)), 1 / 2.3),
-    "exact peak": (lambda s: ms.fit.peak(X, noisy(X * np.exp(-2.3 * X), 1e-9, s)), 1 / 2.3),
+    "peak": (lambda s: ms.fit.peak(noisy(X, X * np.exp(-2.3 * X), 1e-3, s)), 1 / 2.3),
+    "exact peak": (lambda s: ms.fit.peak(noisy(X, X * np.exp(-2.3 * X), 1e-9, s)), 1 / 2.3),
     "power law": (
         lambda s: ms.fit.power_law(
-            x := 2.0 ** np.arange(2, 9), noisy(x**-0.5 + x**-2.5, 0.01 * x**-0.5, s)
+            noisy(x := 2.0 ** np.arange(2, 9), x**-0.5 + x**-2.5, 0.01 * x**-0.5, s)
         ),
         -0.5,
     ),
     "logarithm": (
         lambda s: ms.fit.logarithm(
-            x := 2.0 ** np.arange(3, 12), noisy(0.2 * np.log(x) + 3 / x - 9 / x**2, 0.003, s)
+            noisy(x := 2.0 ** np.arange(3, 12), 0.2 * np.log(x) + 3 / x - 9 / x**2, 0.003, s)
         ),
         0.2,
     ),
-    "threshold": (lambda s: ms.fit.threshold(*scaled(s)), 0.4),
-    "threshold at a given nu": (lambda s: ms.fit.threshold(*scaled(s), nu=4 / 3), 0.4),
-    "threshold of three sizes": (lambda s: ms.fit.threshold(*(x[:21] for x in scaled(s))), 0.4),
-    "nu": (lambda s: ms.fit.threshold(*scaled(s), level=special.ndtr(0.3)).nu, 4 / 3),
+    "threshold": (lambda s: ms.fit.threshold(scaled(s)), 0.4),
+    "threshold at a given nu": (lambda s: ms.fit.threshold(scaled(s), nu=4 / 3), 0.4),
+    "threshold of three sizes": (lambda s: ms.fit.threshold(scaled(s).head(21)), 0.4),
+    "nu": (lambda s: ms.fit.threshold(scaled(s), level=special.ndtr(0.3)).nu, 4 / 3),
 }
 
 
@@ -72,8 +77,8 @@ def test_the_interval_holds_what_the_neighbouring_windows_give():
 
 def test_the_code_of_a_fit_gives_it_again():
     runs = ms.sweep([f"12x12/{mines}" for mines in range(6, 36, 2)], 1000, seed=1, metrics="spans")
-    by_mines = ms.fit.crossing(range(6, 36, 2), runs.means("spans"))
-    for found in ms.fit.crossing(runs, "spans"), by_mines:
+    by_mines = ms.fit.crossing(runs.points("spans"), x="mines")
+    for found in ms.fit.crossing(runs.points("spans")), by_mines:
         assert eval(found.code, {"ms": ms}) == found
         assert found.seed == 1 and found.n == 1000 * int(
             found.windows.index[found.windows.value == found.value][0].split()[0]
@@ -83,18 +88,20 @@ def test_the_code_of_a_fit_gives_it_again():
 @pytest.mark.parametrize(
     ("fit", "cause"),
     [
-        (lambda: ms.fit.crossing(X, noisy(X, 0.01), 2), "crosses 2 nowhere"),
-        (lambda: ms.fit.crossing(X, noisy(X, 5)), "nowhere"),
-        (lambda: ms.fit.crossing(X, noisy(np.sin(7 * X), 0.01)), "3 times"),
-        (lambda: ms.fit.peak(X, noisy(X, 0.01)), "no clear peak"),
-        (lambda: ms.fit.peak([1, 2], noisy([1, 2], 0.1)), "at least 3 points"),
-        (lambda: ms.fit.crossing([0, 1], noisy([0, 1], 0.01)), "only one window"),
-        (lambda: ms.fit.peak([0, 1, 3], noisy([0, 1, 0], 0.01)), "only one window"),
-        (lambda: ms.fit.power_law([1, 2], noisy([1, 4], 0.01)), "only one window"),
-        (lambda: ms.fit.logarithm(X + 1, noisy(np.cos(30 * X), 0.01)), "misses the points"),
-        (lambda: ms.fit.power_law([1, 2], noisy([-1, -2], 0.1)), "above 0"),
+        (lambda: ms.fit.crossing(noisy(X, X, 0.01), level=2), "crosses 2 nowhere"),
+        (lambda: ms.fit.crossing(noisy(X, X, 5)), "nowhere"),
+        (lambda: ms.fit.crossing(noisy(X, np.sin(7 * X), 0.01)), "3 times"),
+        (lambda: ms.fit.peak(noisy(X, X, 0.01)), "no clear peak"),
+        (lambda: ms.fit.peak(noisy([1, 2], [1, 2], 0.1)), "at least 3 points"),
+        (lambda: ms.fit.crossing(noisy([0, 1], [0, 1], 0.01)), "only one window"),
+        (lambda: ms.fit.peak(noisy([0, 1, 3], [0, 1, 0], 0.01)), "only one window"),
+        (lambda: ms.fit.power_law(noisy([1, 2], [1, 4], 0.01)), "only one window"),
+        (lambda: ms.fit.logarithm(noisy(X + 1, np.cos(30 * X), 0.01)), "misses the points"),
+        (lambda: ms.fit.power_law(noisy([1, 2], [-1, -2], 0.1)), "above 0"),
         (
-            lambda: ms.fit.threshold(scaled(0)[0], noisy([0.5] * 35, 0.01), scaled(0)[2]),
+            lambda: ms.fit.threshold(
+                scaled(0).assign(estimate=noisy(0, [0.5] * 35, 0.01).estimate)
+            ),
             "sharpen|noisy",
         ),
     ],
@@ -106,10 +113,26 @@ def test_data_that_cannot_give_a_fit_fail_in_words(fit, cause):
 
 def test_a_hopeless_fit_gives_up_at_the_first_redrawn_set_too_many():
     with pytest.raises(ms.fit.FitError, match=r"11 of \d\d redrawn sets"):
-        ms.fit.power_law([1, 2, 4], [ms.Estimate(1, -9, 11)] * 3)
+        ms.fit.power_law(table([1, 2, 4], [ms.Estimate(1, -9, 11)] * 3))
 
 
 def test_points_from_the_same_boards_are_refused():
     d = ms.sample("easy", 100, seed=1)["bbbv"]
     with pytest.raises(ValueError, match="same boards"):
-        ms.fit.crossing([10, 20], [d.probability(high=10), d.probability(high=20)])
+        ms.fit.crossing(table([10, 20], [d.probability(high=10), d.probability(high=20)]))
+
+
+@pytest.mark.parametrize("call", [ms.fit.peak, ms.fit.threshold, ms.plot.estimates])
+def test_what_is_no_table_is_refused_with_the_cure(call):
+    runs = ms.sweep(["9x9/5", "9x9/10"], 10, seed=1)
+    with pytest.raises(TypeError, match=r"sweep\.points\("):
+        call(runs, "bbbv")
+    with pytest.raises(TypeError, match=r"pd\.DataFrame\("):
+        call([5, 10], [run["bbbv"].mean() for run in runs])
+
+
+def test_the_code_of_a_fit_samples_a_shared_run_once():
+    run = ms.sample("expert", 20_000, seed=1)
+    means = [run.where(openings=k)["bbbv"].mean() for k in range(9, 18)]
+    found = ms.fit.crossing(table(range(9, 18), means), level=174)
+    assert found.code.count("ms.sample(") == 1 and eval(found.code, {"ms": ms}) == found

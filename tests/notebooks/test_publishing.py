@@ -213,7 +213,7 @@ def test_a_failure_leaves_the_record_as_it_was(with_template, line, cause):
         ("study.stored_table('perfect_play', ['2x1/1'], None)", "22_perfect_play"),
         (f"study.publish_table('{RUN}', table)", RUN),
         (f"study.publish_table('{RUN}.pieces', table)", "dot"),
-        ("study.publish_table(mean.file[:-4], table)", "used twice"),
+        ("study.publish_table(mean.file.stem, table)", "used twice"),
         ("study.publish_table('my.table', table)", "dot"),
         ("study.publish_table('aux', table)", "Windows"),
         ("study.publish_table('a', table); study.publish_table('A', table)", "used twice"),

@@ -2,6 +2,7 @@ import io
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 
 import msresearch as ms
@@ -76,12 +77,16 @@ def test_overlaid_distributions_get_a_legend_and_tails_can_be_drawn():
     assert [text.get_text() for text in ax.get_legend().get_texts()] == ["tails", "6x6/6"]
 
 
+def table(x, estimates):
+    return pd.DataFrame({"density": x, "estimate": estimates})
+
+
 def test_estimates_are_drawn_with_their_intervals_against_numbers_or_names():
     found = [ms.Estimate(2, 1, 4), ms.Estimate(5, 4, 6)]
-    ax = ms.plot.estimates([10, 20], found)
+    ax = ms.plot.estimates(table([10, 20], found))
     assert ax.lines[0].get_xydata().tolist() == [[10, 2], [20, 5]]
     assert ax.collections[0].get_segments()[0].tolist() == [[10, 1], [10, 4]]
-    ax = ms.plot.estimates(["$a", "b$"], found)
+    ax = ms.plot.estimates(table(["$a", "b$"], found))
     ax.figure.canvas.draw()
     assert [label.get_text() for label in ax.get_xticklabels()] == ["$a", "b$"]
 
@@ -131,15 +136,15 @@ def test_curves_of_two_grids_are_named_by_them_unless_the_user_names_them():
     assert legend_of(ax) == ["7x7", "9x9"] and ax.get_ylabel() == "the mean of bbbv"
     ax.set_ylabel("clicks")
     ax.lines[0].set_label("first")
-    ms.plot.estimates([0.1], [ms.Estimate(2, 1, 3)], label="mine", ax=ax)
+    ms.plot.estimates(table([0.1], [ms.Estimate(2, 1, 3)]), label="mine", ax=ax)
     assert legend_of(ax)[::2] == ["first", "mine"] and ax.get_ylabel() == "clicks"
 
 
 def test_a_name_keeps_its_place_in_a_second_call():
     found = [ms.Estimate(2, 1, 4), ms.Estimate(5, 4, 6)]
-    ax = ms.plot.estimates(["c", "a"], found, ax=ms.plot.estimates(["a", "b"], found))
+    ax = ms.plot.estimates(table(["c", "a"], found), ax=ms.plot.estimates(table(["a", "b"], found)))
     assert [label.get_text() for label in ax.get_xticklabels()] == ["a", "b", "c"]
-    assert ax.lines[1].get_xydata().tolist() == [[2, 2], [0, 5]] and len(set(legend_of(ax))) == 2
+    assert ax.lines[1].get_xydata().tolist() == [[0, 5], [2, 2]] and len(set(legend_of(ax))) == 2
 
 
 def test_each_grid_has_a_colour_of_its_own():

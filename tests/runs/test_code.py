@@ -67,7 +67,7 @@ def test_the_reason_reaches_all_that_rests_on_such_a_metric(question):
 def test_a_sweep_and_a_fit_of_such_a_metric_have_no_code():
     levels = [f"9x9/{mines}" for mines in range(3, 30, 3)]
     runs = ms.sweep(levels, 500, seed=1, metrics={"m": counter_of_row(4)})
-    for result in runs, ms.fit.crossing(runs, "m", 1.5):
+    for result in runs, ms.fit.crossing(runs.points("m"), level=1.5):
         assert "It has no code: the metric 'm' is a closure" in ms.cite(result)
 
 

@@ -43,9 +43,9 @@ def test_a_function_gives_any_estimate_of_each_run():
 def test_a_fit_of_a_filtered_table_knows_its_source(runs, points):
     chosen = points.assign(note="mine").query("cols == 32").sample(frac=1, random_state=1)
     found = ms.fit.crossing(chosen)
-    assert found == ms.fit.crossing(runs[10:15], "spans") == eval(found.code, {"ms": ms})
-    assert (found.seed, found.file) == (4, runs[0].file.name)
-    assert found.ensemble.startswith("32x32/") and "the density at which" in found.name
+    assert found == ms.fit.crossing(runs[10:15].points("spans")) == eval(found.code, {"ms": ms})
+    assert (found.seed, found.file) == (4, runs[0].file)
+    assert found.source.label.startswith("32x32/") and "the density at which" in found.name
     assert found.code.startswith("ms.fit.crossing(ms.sweep(['32x32/72'")
 
 
@@ -54,9 +54,7 @@ def test_columns_are_chosen_by_name(points):
     by_mines = ms.fit.crossing(one, x="mines", y="percent", level=50)
     assert by_mines.value == pytest.approx(32 * 32 * ms.fit.crossing(one).value)
     assert by_mines == ms.fit.crossing(one, "mines", "percent", 50) == eval(by_mines.code)
-    assert by_mines == ms.fit.crossing(
-        data=one.set_index("mines"), x="mines", y="percent", level=50
-    )
+    assert by_mines == ms.fit.crossing(one.set_index("mines"), x="mines", y="percent", level=50)
 
 
 def test_a_study_of_sizes_has_one_point_per_grid():
@@ -84,20 +82,19 @@ def test_a_table_that_was_saved_as_text_still_fits(points):
 def test_two_grids_or_rules_are_not_one_curve(fit, other):
     ensembles = [f"16x16/{p}%" for p in range(14, 20)] + [other.format(p) for p in range(20, 27)]
     runs = ms.sweep(ensembles, 200, seed=1)
-    for arguments in (runs, "openings"), (runs.points("openings"),):
-        with pytest.raises(ValueError, match=r"mix several grids or ways of dealing \(16x16; "):
-            fit(*arguments)
+    with pytest.raises(ValueError, match=r"mix several grids or ways of dealing \(16x16; "):
+        fit(runs.points("openings"))
 
 
 @pytest.mark.parametrize("fit", [ms.fit.peak, ms.fit.crossing, ms.fit.power_law, ms.fit.logarithm])
 @pytest.mark.parametrize("sides", [(32, 32, 16, 16), (16, 32, 48, 24)])
 @pytest.mark.parametrize("x", [[14, 16, 18, 20], [0.14, 0.16, 0.18, 0.2]])
-def test_lists_that_mix_grids_are_refused(fit, sides, x):
+def test_estimates_that_mix_grids_are_refused(fit, sides, x):
     levels = [f"{side}x{side}/{p}%" for side, p in zip(sides, [14, 16, 18, 20], strict=True)]
-    means = ms.sweep(levels, 200, seed=1).means("openings")
+    means = [run["openings"].mean() for run in ms.sweep(levels, 200, seed=1)]
     for last in means[-1], ms.Estimate(9, 8, 10):
         with pytest.raises(ValueError, match="mix several grids"):
-            fit(x, [*means[:-1], last])
+            fit(pd.DataFrame({"x": x, "estimate": [*means[:-1], last]}), x="x")
 
 
 def test_a_threshold_needs_one_curve_per_size(points):
@@ -121,10 +118,10 @@ def test_a_table_that_cannot_be_read_says_why(points, change, options, cause):
         ms.fit.crossing(change(points.query("cols == 32")), **options)
 
 
-def test_a_threshold_takes_a_table_and_its_code_gives_it_again(runs, points):
+def test_a_threshold_takes_a_table_and_its_code_gives_it_again(points):
     found = ms.fit.threshold(points, level=0.5, nu=4 / 3)
     assert found.low < 0.0958 < found.high and found.nu is None and found.level is None
-    assert found == ms.fit.threshold(runs, "spans", level=0.5, nu=4 / 3) == eval(found.code)
+    assert found == eval(found.code)
 
 
 def test_a_chosen_range_of_sizes_is_fitted_whole(points):
@@ -141,7 +138,7 @@ def test_an_envelope_covers_its_fits_and_counts_each_board_once(runs, points):
     assert (both.low, both.high) == (min(x.low for x in fits), max(x.high for x in fits))
     assert both.value == pytest.approx(np.mean([each.value for each in fits]))
     assert (both.method, both.seed, both.n) == ("fitted", 4, fits[0].n + fits[1].n)
-    assert both.file == runs[0].file.name and both.ensemble.count("; and 48x48/") == 1
+    assert both.file == runs[0].file and both.source.label.count("; and 48x48/") == 1
     assert eval(both.code) == both
     with pytest.raises(ValueError, match="at least 2 fits"):
         ms.fit.envelope(fits[0])

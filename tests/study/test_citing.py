@@ -51,8 +51,8 @@ def test_every_citation_is_short_enough_to_paste():
 def test_a_fit_names_every_file_that_it_rests_on(tmp_path):
     options = {"seed": 1, "metrics": "spans", "store": tmp_path}
     runs = [ms.sample(f"12x12/{mines}", 2000, **options) for mines in (10, 14, 18, 22)]
-    found = ms.fit.crossing(ms.Sweep(runs), "spans")
-    assert sorted(found.file.split(";")) == sorted(run.file.name for run in runs)
+    found = ms.fit.crossing(ms.Sweep(runs).points("spans"))
+    assert sorted(found.source.files) == sorted(run.file for run in runs)
 
 
 @pytest.mark.record

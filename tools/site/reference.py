@@ -12,20 +12,19 @@ from sphinx.addnodes import desc_addname
 from sphinx.application import Sphinx
 
 import msresearch as ms
-from msresearch.solver.playing._advice import Advice
 
 # Each page's file, its title, and the folders of the package that it covers.
 _PAGES = {
-    "dealing": ("Dealing", ["_level", "generation"]),
-    "measuring": ("Measuring", ["metrics"]),
-    "sampling": ("Sampling", ["sampling", "store"]),
-    "results": ("Results", ["results"]),
+    "dealing": ("Dealing", ["core"]),
+    "measuring": ("Measuring", ["core.metrics"]),
+    "sampling": ("Sampling", ["runs"]),
+    "results": ("Results", ["runs.results"]),
     "fits": ("Fits", ["fit"]),
     "solving": ("Solving", ["solver"]),
-    "beyond-sampling": ("Exact results, far tails and the law", ["exact", "rare", "law"]),
-    "files": ("Files and played games", ["formats", "replays"]),
+    "beyond-sampling": ("Exact results, far tails and the law", ["exact", "far_tails", "law"]),
+    "files": ("Files and played games", ["players"]),
     "plots": ("Plots", ["plot"]),
-    "reports": ("Scores and citations", ["reports"]),
+    "reports": ("Scores and citations", ["players.scoring", "study"]),
 }
 _NEVER_MADE = {"Advice", "Fit", "Game", "Prediction", "Run", "Tails", "Tally"}
 
@@ -35,8 +34,8 @@ def write_pages(folder: Path) -> None:
     page_of = {part: page for page, (_, parts) in _PAGES.items() for part in parts}
     texts = {page: f"{title}\n{'=' * len(title)}\n" for page, (title, _) in _PAGES.items()}
     for name, thing in _public(ms):
-        texts[page_of[thing.__module__.split(".")[1]]] += _entry(name, thing)
-    texts["solving"] += _entry(f"{Advice.__module__}.Advice", Advice)  # What `advise` returns.
+        outer, inner = thing.__module__.split(".")[1:3]
+        texts[page_of.get(f"{outer}.{inner}") or page_of[outer]] += _entry(name, thing)
 
     (folder / "reference").mkdir()
     for page, text in texts.items():

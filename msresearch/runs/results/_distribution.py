@@ -7,8 +7,9 @@ import bisect
 import functools
 import html
 import math
+import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple, overload
 
@@ -16,6 +17,7 @@ import numpy as np
 import pandas as pd
 
 from msresearch.core._checks import as_bounds, as_float, as_int
+from msresearch.core.dealing._ensemble import EnsembleLike
 from msresearch.runs.results._estimate import Estimate
 from msresearch.runs.results._intervals import (
     FEW_FOR_A_SHAPE,
@@ -33,7 +35,7 @@ from msresearch.runs.results._intervals import (
     variance_interval,
     weighted_mean,
 )
-from msresearch.runs.results._source import Source
+from msresearch.runs.results._source import Result, Source, stated
 
 _MANY = 10**8  # From here on, the plain large-sample interval of a variance agrees to 7 digits.
 
@@ -46,6 +48,7 @@ class Column(NamedTuple):
     most: int | None = None  # If its boards may be undecided: they then lie from 0 to this.
     is_signed: bool = False  # Whether it may be below 0, even if no such value was seen.
     is_uniform: bool = False  # Whether it has a meaning only as a mean over uniform boards.
+    is_by_name: bool = False  # Whether its code is just the name of a built-in metric.
 
 
 class Quantile(int):
@@ -60,19 +63,22 @@ class Quantile(int):
         return self._of._quantile_estimate(self._share, int(self))
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name not in {*Estimate.__dataclass_fields__, "error"}:
+        if name.startswith("_") or name not in {*Estimate.__dataclass_fields__, *dir(Estimate)}:
             raise AttributeError(f"a quantile has no attribute {name!r}")
         return getattr(self.estimate, name)
 
 
-class Shares(abc.ABC):
+class Shares(Result, abc.ABC):
     """The share of boards at each value of a metric."""
 
     def __init__(self, name: str, source: Source) -> None:
         self.name, self.source = name, source
-        self.ensemble, self.seed, self.code = source.ensemble, source.seed, source.code
-        self.n: int = source.n or 0
         self.exact, self.undecided = source.method == "exact", 0
+
+    @property
+    def n(self) -> int:
+        """The number of boards, or of what `unit` names."""
+        return self.source.n or 0
 
     @abc.abstractmethod
     def mean(self) -> Estimate:
@@ -198,7 +204,7 @@ class Shares(abc.ABC):
         value, low, high = numbers
         if self.exact:
             low = high = value
-        return Estimate(value, low, high, **self.source._then(f".{call}", name=name))
+        return Estimate(value, low, high, name=name, source=self.source._then(f".{call}"))
 
 
 class Distribution(Shares):
@@ -211,7 +217,7 @@ class Distribution(Shares):
     counts
         A dict or a Series, from each value to its number of boards.
     ensemble, seed, file
-        Where the boards came from. `source` keeps these, with `n` and `code`.
+        Where the boards came from. In place of an ensemble, any words can label them.
     exact
         Whether every layout was counted, rather than a sample.
     undecided
@@ -233,11 +239,11 @@ class Distribution(Shares):
         name: str,
         counts: Mapping[int, int],
         *,
-        ensemble: str = "",
+        ensemble: EnsembleLike | None = None,
         seed: int | None = None,
         exact: bool = False,
         undecided: int = 0,
-        file: str = "",
+        file: str | os.PathLike[str] | None = None,
         _source: Source | None = None,
         _column: Column = Column(),  # noqa: B008
     ) -> None:
@@ -256,9 +262,9 @@ class Distribution(Shares):
         if exact and undecided:
             raise ValueError("a distribution with undecided boards cannot be exact")
         method = "exact" if exact else "sampled"
-        source = _source or Source(method=method, seed=seed, ensemble=str(ensemble), file=file)
-        about = source._then(n=self._decided + undecided, caveat=_caveat(source, undecided))
-        super().__init__(name, Source(**about))
+        source = _source or stated(ensemble, file, method=method, seed=seed)
+        n, caveat = self._decided + undecided, _caveat(source, undecided)
+        super().__init__(name, replace(source, n=n, caveat=caveat))
         self.undecided = undecided
         looks_like_share = bool(self._counts) and self._counts.keys() <= {0, 1}
         self._is_share = looks_like_share if _column.is_share is None else _column.is_share
@@ -433,13 +439,13 @@ class Distribution(Shares):
 
 
 @dataclass(frozen=True, repr=False)
-class Tally:
+class Tally(Result):
     """The sums of a metric that gives a vector of integers per board, such as openings by size.
 
     Parameters
     ----------
-    name, n
-        The metric, and the number of boards.
+    name
+        The metric.
     sums, squares
         For each bin, the sum over boards, and the sum of squares that gives its interval.
     undecided
@@ -459,10 +465,14 @@ class Tally:
     name: str
     sums: tuple[int, ...]
     squares: tuple[int, ...]
-    n: int
-    undecided: int = 0
-    source: Source = field(default=Source(), compare=False, kw_only=True)
+    undecided: int
+    source: Source
     _is_signed: bool = field(default=False, compare=False, kw_only=True)
+
+    @property
+    def n(self) -> int:
+        """The number of boards."""
+        return self.source.n or 0
 
     def mean(self, bin: int) -> Estimate:
         """Estimate the mean of one bin, per decided board.
@@ -479,8 +489,8 @@ class Tally:
         """
         bin = as_int(bin, "bin", 0, len(self.sums) - 1)
         name, caveat = f"the mean of {self.name}[{bin}]", _caveat(self.source, self.undecided)
-        about = self.source._then(f".mean({bin})", name=name, n=self.n, caveat=caveat)
-        return Estimate(*self._numbers(self.sums[bin], self.squares[bin]), **about)
+        source = self.source._then(f".mean({bin})", caveat=caveat)
+        return Estimate(*self._numbers(self.sums[bin], self.squares[bin]), name=name, source=source)
 
     def to_frame(self) -> pd.DataFrame:
         """List each bin's total, and its mean per decided board with a 95% interval.

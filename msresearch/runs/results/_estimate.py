@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any
 
+from msresearch.core.dealing._ensemble import EnsembleLike
 from msresearch.runs._text import rounded
 from msresearch.runs.results._intervals import Z
-from msresearch.runs.results._source import Source, combined
+from msresearch.runs.results._source import Result, Source, combined, stated
 
 
-@dataclass(frozen=True, repr=False)
-class Estimate(Source):
+@dataclass(frozen=True, init=False, repr=False)
+class Estimate(Result):
     """A number with its 95% interval, and where it came from.
 
     Arithmetic with a plain number, as in `100 * share`, `1 / share` or `sd ** 2`, carries the
@@ -24,15 +26,12 @@ class Estimate(Source):
     ----------
     value, low, high
         The number and its interval; all three are equal if it is exact.
-    method
-        "exact", "sampled" or "fitted".
-    n, seed, ensemble, given, unit
-        The boards that it rests on, any condition on them, and what n counts if not boards.
-    code, file
-        A Python expression that computes it again, and the stored files behind it, joined by ";".
-        If no text can compute it, `code` is empty, and `cite` says why.
-    name, caveat
-        What the number is, and what it lacks: undecided boards, or a precision that was asked for.
+    name
+        What the number is, in words.
+    method, n, unit, seed, ensemble, file, given, caveat, code
+        Where it came from. Each becomes the attribute of that name.
+    source
+        All of those at once, as the `source` of another result.
     p_value
         For a difference, the two-sided p-value of its being 0.
 
@@ -46,7 +45,36 @@ class Estimate(Source):
     value: float
     low: float
     high: float
-    p_value: float | None = field(default=None, compare=False, kw_only=True)
+    source: Source
+    name: str = field(compare=False)
+    p_value: float | None = field(default=None, compare=False)
+
+    def __init__(
+        self,
+        value: float,
+        low: float,
+        high: float,
+        *,
+        name: str = "",
+        method: str = "sampled",
+        n: int | None = None,
+        unit: str = "",
+        seed: int | None = None,
+        ensemble: EnsembleLike | None = None,
+        file: str | os.PathLike[str] | None = None,
+        given: str = "",
+        caveat: str = "",
+        code: str = "",
+        source: Source | None = None,
+        p_value: float | None = None,
+    ) -> None:
+        words = {"unit": unit, "given": given, "caveat": caveat, "code": code}
+        if source is None:
+            source = stated(ensemble, file, method=method, n=n, seed=seed, **words)
+        elif method != "sampled" or any([ensemble, file, n, seed is not None, *words.values()]):
+            raise TypeError("give either a source or its parts, such as n and seed, but not both")
+        numbers = {"value": value, "low": low, "high": high, "p_value": p_value}
+        vars(self).update(numbers, source=source, name=name)  # The class is frozen.
 
     @property
     def error(self) -> float:
@@ -68,7 +96,8 @@ class Estimate(Source):
         >>> ms.Estimate(0.60, 0.59, 0.61).upper_bound().value
         0.61
         """
-        return Estimate(self.high, self.low, self.high, **self._then(".upper_bound()"))
+        source = self.source._then(".upper_bound()")
+        return Estimate(self.high, self.low, self.high, name=self.name, source=source)
 
     def __float__(self) -> float:
         return float(self.value)
@@ -120,10 +149,10 @@ class Estimate(Source):
     def _mapped(self, form: str, number: Any, function: Callable[[float], float]) -> Estimate:
         _check_plain(number)
         plain = int(float(number)) if float(number).is_integer() else float(number)
-        code = self.code and f"({form.format(self.code, plain)})"
-        about = self._then(code=code, name=self.name and form.format(f"({self.name})", plain))
+        source = replace(self.source, code=self.code and f"({form.format(self.code, plain)})")
+        name = self.name and form.format(f"({self.name})", plain)
         ends = sorted(float(function(end)) for end in (self.low, self.high))
-        return Estimate(float(function(self.value)), *ends, **about)
+        return Estimate(float(function(self.value)), *ends, name=name, source=source)
 
     def __format__(self, spec: str) -> str:
         return format(self.value, spec) if spec else str(self)
@@ -134,8 +163,7 @@ class Estimate(Source):
     def __repr__(self) -> str:
         if self.method == "exact":
             return str(self)
-        about = [self.method, self.ensemble, self.given and f"given {self.given}"]
-        about += [*self._size_and_seed(), self.caveat]
+        about = [self.method, self.source.label, *self.source._details()]
         if self.p_value is not None:
             about.append(f"p = {self.p_value:.2g}" if self.p_value > 1e-300 else "p < 1e-300")
         return f"{self._numbers()} (95%; {', '.join(filter(None, about))})"
@@ -189,7 +217,7 @@ def difference(a: Estimate, b: Estimate) -> Estimate:
     (0.3, True)
     """
     a, b = as_estimate(a, "a"), as_estimate(b, "b")
-    if shared := a._streams() & b._streams():
+    if shared := a.source._streams() & b.source._streams():
         ensemble, seed = min(shared)
         raise ValueError(
             f"both estimates rest on the same boards ({ensemble}, seed {seed}), so they are not "
@@ -202,7 +230,9 @@ def difference(a: Estimate, b: Estimate) -> Estimate:
     margin = below if value > 0 else above
     p_value = math.erfc(Z * abs(value) / margin / math.sqrt(2)) if margin else float(not value)
     name = f"the difference in {a.name}" if a.name == b.name else f"{a.name} less {b.name}"
-    about = combined([a, b], f"ms.difference({a.code}, {b.code})", name=a.name and b.name and name)
+    source = combined([a.source, b.source], f"ms.difference({a.code}, {b.code})")
     if None not in (a.seed, b.seed) and a.seed != b.seed:
-        about["ensemble"] = " and ".join(f"{each.ensemble} (seed {each.seed})" for each in (a, b))
-    return Estimate(value, value - below, value + above, p_value=p_value, **about)
+        label = " and ".join(f"{each.source.label} (seed {each.seed})" for each in (a, b))
+        source = replace(source, _label=label)
+    ends, name = (value - below, value + above), a.name and b.name and name
+    return Estimate(value, *ends, name=name, source=source, p_value=p_value)

@@ -9,7 +9,6 @@ from __future__ import annotations
 import contextlib
 import keyword
 import math
-import re
 from collections.abc import Callable, Iterator, Mapping, Set
 from typing import Any, NamedTuple
 
@@ -123,6 +122,14 @@ def apply_to_rows(
     return values
 
 
+def reads(function: RowFunction, rows: pd.DataFrame, values: Integers, names: list[str]) -> bool:
+    """Tell whether a function needs any of these columns to give its values."""
+    try:
+        return not np.array_equal(function(rows.drop(columns=names)), values)
+    except Exception:  # The function is a user's, so a missing column may raise anything.
+        return True
+
+
 def as_reals(returned: Any, rows: pd.DataFrame) -> NDArray[np.float64]:
     """Check that a function gave a finite number for each row."""
     values = np.asarray(returned)
@@ -182,6 +189,13 @@ def _agree(again: NDArray[Any], values: NDArray[Any]) -> bool:
     return bool(np.array_equal(again, values))
 
 
+class Formula(NamedTuple):
+    """A user's function, as code that calls it and as words for a result's name."""
+
+    code: str
+    words: str
+
+
 def keywords(codes: Mapping[str, str]) -> str:
     """Write keyword arguments, whose names may be any text."""
     if all(name.isidentifier() and not keyword.iskeyword(name) for name in codes):
@@ -190,49 +204,48 @@ def keywords(codes: Mapping[str, str]) -> str:
     return f"**{{{entries}}}"
 
 
-def formula_of(function: Callable[[Any], Any], table: Any, expected: Any, role: str) -> str:
+def formula_of(function: RowFunction, table: pd.DataFrame, expected: Any, role: str) -> Formula:
     """Write a function of a table as a lambda that needs nothing else, or else give its name.
 
     The function is called on a stand-in that notes each operation, so this needs no source file,
     and outside variables become constants. The text counts only if it gives the expected values.
+
+    >>> formula_of(lambda t: 2 * t.bbbv, pd.DataFrame({"bbbv": [3]}), [6], "the function")
+    Formula(code='lambda t: (2 * t.bbbv)', words='(2 * bbbv)')
     """
     with contextlib.suppress(Exception):
-        text = f"lambda t: {_text(function(_Formula('t')))}"
-        if np.array_equal(eval(text, {})(table), expected):
-            return text
-    return function_code(function, role)
+        code, words = (_text(function(_StandIn("t", in_words))) for in_words in (False, True))
+        if np.array_equal(eval(f"lambda t: {code}", {})(table), expected):
+            return Formula(f"lambda t: {code}", words)
+    name = function_code(function, role)
+    return Formula(name, name or "a function of the metrics")
 
 
-def formula_in_words(formula: str) -> str:
-    """Shorten what `formula_of` wrote, for a result's name.
-
-    >>> formula_in_words("lambda t: (t.zini / t.bbbv)")
-    '(zini / bbbv)'
-    """
-    return re.sub(r"^lambda t: |\bt\.|__import__\('numpy'\)\.", "", formula)
-
-
-class _Formula:
+class _StandIn:
     """A stand-in for a table or a column, on which every operation gives its own text."""
 
-    def __init__(self, text: str) -> None:
-        self._text = text
+    def __init__(self, text: str, in_words: bool) -> None:
+        self._text, self._in_words = text, in_words
 
-    def __getattr__(self, name: str) -> _Formula:
+    def _then(self, text: str) -> _StandIn:
+        return _StandIn(text, self._in_words)
+
+    def __getattr__(self, name: str) -> _StandIn:
         if name.startswith("_"):
             raise AttributeError(name)
-        return _Formula(f"{self._text}.{name}")
+        return self._then(name if self._in_words and self._text == "t" else f"{self._text}.{name}")
 
-    def __getitem__(self, key: Any) -> _Formula:
-        return _Formula(f"{self._text}[{_text(key)}]")
+    def __getitem__(self, key: Any) -> _StandIn:
+        return self._then(f"{self._text}[{_text(key)}]")
 
-    def __call__(self, *arguments: Any, **named: Any) -> _Formula:
+    def __call__(self, *arguments: Any, **named: Any) -> _StandIn:
         listed = [_text(argument) for argument in arguments]
         listed += [f"{name}={_text(argument)}" for name, argument in named.items()]
-        return _Formula(f"{self._text}({', '.join(listed)})")
+        return self._then(f"{self._text}({', '.join(listed)})")
 
     def __array_ufunc__(self, function: Any, _method: str, *arguments: Any, **named: Any) -> Any:
-        return _Formula(f"__import__('numpy').{function.__name__}")(*arguments, **named)
+        module = "" if self._in_words else "__import__('numpy')."
+        return self._then(module + function.__name__)(*arguments, **named)
 
     def __array_function__(self, function: Any, _types: Any, arguments: Any, named: Any) -> Any:
         return self.__array_ufunc__(function, "", *arguments, **named)
@@ -241,7 +254,7 @@ class _Formula:
 
 
 def _text(thing: Any) -> str:
-    if isinstance(thing, _Formula):
+    if isinstance(thing, _StandIn):
         return thing._text
     if isinstance(thing, list):
         return f"[{', '.join(map(_text, thing))}]"
@@ -251,10 +264,10 @@ def _text(thing: Any) -> str:
 
 
 def _define_operator(name: str, form: str) -> None:
-    def operator(*operands: Any) -> _Formula:
-        return _Formula(form.format(*map(_text, operands)))
+    def operator(self: _StandIn, *others: Any) -> _StandIn:
+        return self._then(form.format(self._text, *map(_text, others)))
 
-    setattr(_Formula, f"__{name}__", operator)
+    setattr(_StandIn, f"__{name}__", operator)
 
 
 for _name, _symbol in (_ARITHMETIC | _COMPARISONS).items():

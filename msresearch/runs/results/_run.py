@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import dataclasses
 import html
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple, overload
 
 import numpy as np
@@ -25,11 +23,11 @@ from msresearch.runs.results._rows import (
     apply_to_rows,
     as_condition,
     as_reals,
-    formula_in_words,
     formula_of,
     keywords,
+    reads,
 )
-from msresearch.runs.results._source import Source
+from msresearch.runs.results._source import Result, Source
 from msresearch.runs.results._tables import Description, row_of
 
 TallyName = Literal[
@@ -90,24 +88,22 @@ class Contents(NamedTuple):
     tables: dict[tuple[str, ...], Table]
     tallies: Mapping[str, Sums] = {}
     extremes: Mapping[str, Extremes] = {}
-    call: str = ""  # The call of `sample` up to its metrics, while the run is just what that gave.
+    is_as_sampled: bool = False  # Whether the run is just what a call of `sample` gave.
     withheld: tuple[str, ...] = ()  # Metrics that a condition on the boards made meaningless.
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Run:
+class Run(Result):
     """The counts of boards 0 to n - 1 of one ensemble under one seed. `ms.sample` makes it.
 
     `run[metric]` gives a `Distribution`, or a `Tally` for a metric that is a vector.
 
     Attributes
     ----------
-    ensemble, n, seed, metrics, joint
-        What was sampled. A seed that was drawn fresh is recorded here.
-    source, code
-        The record of where the counts came from, and the call that gives them again.
-    file
-        The stored CSV, or None.
+    joint
+        Whether combinations of values were counted, or only each metric alone.
+    source
+        Where the counts came from.
 
     Examples
     --------
@@ -117,11 +113,14 @@ class Run:
     0.003985
     """
 
-    ensemble: Ensemble
     joint: bool
     source: Source
-    file: Path | None
     _contents: Contents
+
+    @property
+    def ensemble(self) -> Ensemble:
+        """The ensemble that was sampled."""
+        return self.source.ensembles[0]
 
     @property
     def n(self) -> int:
@@ -130,13 +129,8 @@ class Run:
 
     @property
     def seed(self) -> int:
-        """The seed."""
+        """The seed. One that was drawn fresh is recorded here."""
         return self.source.seed or 0
-
-    @property
-    def code(self) -> str:
-        """A Python expression that computes the run again."""
-        return self.source.code
 
     @property
     def metrics(self) -> tuple[str, ...]:
@@ -282,10 +276,10 @@ class Run:
         rows, counts = self._rows()
         values = apply_to_rows("the function", function, rows, counts, lambda x: as_reals(x, rows))
         formula = formula_of(function, rows, values, "the function")
-        words = formula_in_words(formula) if formula else "a function of the metrics"
-        about = self.source._then(f".mean({formula})", name=f"the mean of {words}")
-        about["code"] = formula and about["code"]
-        return Estimate(*_intervals.weighted_mean(values, counts), **about)
+        source = self.source._then(f".mean({formula.code})")
+        source = replace(source, code=formula.code and source.code)
+        numbers = _intervals.weighted_mean(values, counts)
+        return Estimate(*numbers, name=f"the mean of {formula.words}", source=source)
 
     def correlation(self, a: str, b: str) -> Estimate:
         """Estimate Pearson's correlation of two metrics, over boards.
@@ -310,8 +304,9 @@ class Run:
         for name, values in zip((a, b), pairs.values, strict=True):
             if values.min() == values.max():
                 raise ValueError(f"{name} is the same on all {self.n:,} boards: no correlation")
-        call, name = f".correlation({a!r}, {b!r})", f"the correlation of {a} with {b}"
-        return Estimate(*_intervals.correlation(*pairs), **self.source._then(call, name=name))
+        name = f"the correlation of {a} with {b}"
+        source = self.source._then(f".correlation({a!r}, {b!r})")
+        return Estimate(*_intervals.correlation(*pairs), name=name, source=source)
 
     def ratio(self, a: str, b: str) -> Estimate:
         """Estimate the mean of one metric divided by the mean of another.
@@ -335,10 +330,9 @@ class Run:
         pairs, top, bottom = self._pairs(a, b), self[a].mean(), self[b].mean()
         if not bottom.value:
             raise ValueError(f"the mean of {b} is 0 on these {self.n:,} boards: no ratio")
-        call, name = f".ratio({a!r}, {b!r})", f"the ratio of mean {a} to mean {b}"
-        return Estimate(
-            *_intervals.ratio(*pairs, top, bottom), **self.source._then(call, name=name)
-        )
+        name = f"the ratio of mean {a} to mean {b}"
+        source = self.source._then(f".ratio({a!r}, {b!r})")
+        return Estimate(*_intervals.ratio(*pairs, top, bottom), name=name, source=source)
 
     def describe(self) -> pd.DataFrame:
         """Tabulate each metric but the tallies. `describe().to_latex()` is ready for a paper.
@@ -361,7 +355,7 @@ class Run:
         """
         rows = {each.name: row_of(each) for each in self._distributions()}
         table = Description(list(rows.values()), pd.Index(list(rows), name="metric"))
-        table.source = Source(**self.source._then(".describe()"))
+        table.source = self.source._then(".describe()")
         return table
 
     @overload
@@ -379,8 +373,7 @@ class Run:
         column, source = self._contents.columns[name], self._source_of(name)
         if tally := self._contents.tallies.get(name):
             sums, squares = map(tuple, tally.totals.tolist())
-            about: dict[str, Any] = {"source": source, "_is_signed": column.is_signed}
-            return Tally(name, sums, squares, self.n, tally.undecided, **about)
+            return Tally(name, sums, squares, tally.undecided, source, _is_signed=column.is_signed)
         names, table = next(item for item in self._contents.tables.items() if name in item[0])
         values, counts = table_of(table.values[[names.index(name)]], table.counts)
         found = dict(zip(values[0].tolist(), counts.tolist(), strict=True))
@@ -409,17 +402,13 @@ class Run:
 
     def _source_of(self, name: str) -> Source:
         """Say where one metric's counts came from. Sampling it alone gives the same counts."""
-        about, call = self.source._then(f"[{name!r}]"), self._contents.call
-        if call:
-            column = self._contents.columns[name]
-            is_built_in = column.code.startswith("'")
-            key = column.code if is_built_in else repr(name)
-            alone = column.code if is_built_in else metrics_code({name: column})
-            about["code"] = alone and f"{call}, metrics={alone})[{key}]"
-        return Source(**about)
-
-    def _metrics_code(self) -> str:
-        return metrics_code(self._contents.columns)
+        if not self._contents.is_as_sampled:
+            return self.source._then(f"[{name!r}]")
+        column = self._contents.columns[name]
+        metrics = column.code if column.is_by_name else metrics_code({name: column})
+        key = column.code if column.is_by_name else repr(name)
+        call = self.source._calls[0]._replace(metrics=metrics, joint=True)
+        return replace(self.source, code=call.code, _calls=(call,))._then(f"[{key}]")
 
     def _distributions(self) -> list[Distribution]:
         return [self[name] for name in self.metrics if name not in self._contents.tallies]
@@ -492,10 +481,10 @@ class Run:
             table = table_of(table.values[[name not in withheld for name in names]], table.counts)
             names = tuple(name for name in names if name not in withheld)
         given = " and ".join(filter(None, [self.source.given, given]))
-        source = Source(**self.source._then(call, n=int(table.counts.sum()), given=given))
+        source = self.source._then(call, n=int(table.counts.sum()), given=given)
         columns = {name: self._contents.columns[name] for name in names}
         contents = Contents(columns, {names: table}, withheld=self._contents.withheld + withheld)
-        return Run(self.ensemble, self.joint, source, self.file, contents)
+        return Run(self.joint, source, contents)
 
     def _with_metric(self, name: str, function: RowFunction) -> Run:
         rows, counts = self._rows()
@@ -504,16 +493,15 @@ class Run:
             return as_integers(returned, name, len(rows), "row of counts", ndim=1)
 
         values = apply_to_rows(name, function, rows, counts, check)
-        formula = formula_of(function, rows, values, f"the derived metric {name!r}")
-        about = self.source._then(f".derive({keywords({name: formula})})")
+        formula = formula_of(function, rows, values, f"the derived metric {name!r}").code
+        source = self.source._then(f".derive({keywords({name: formula})})")
         columns = self._contents.columns
-        # Without a formula to read, it may rest on any of the metrics.
-        used = [each for each in columns if each in formula or not formula.startswith("lambda")]
-        column = Column(is_signed=True, is_uniform=any(columns[each].is_uniform for each in used))
+        uniform = [each for each in rows if columns[each].is_uniform]
+        column = Column(is_signed=True, is_uniform=reads(function, rows, values, uniform))
         contents = self._contents._replace(
             columns=columns | {name: column},
             tables={(*rows.columns, name): Table(np.vstack([rows.to_numpy().T, values]), counts)},
-            call="",
+            is_as_sampled=False,
         )
-        source = dataclasses.replace(Source(**about), code=formula and about["code"])
-        return dataclasses.replace(self, joint=True, source=source, _contents=contents)
+        source = replace(source, code=formula and source.code)
+        return Run(joint=True, source=source, _contents=contents)

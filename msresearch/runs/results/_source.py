@@ -1,115 +1,240 @@
-"""The record of where a result came from. Captions, citations and the register are read off it."""
+"""Where a result came from. Captions, citations and the register are read off it."""
 
-import dataclasses
-import functools
-import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from msresearch.core._naming import code_from
-from msresearch.core.dealing._ensemble import Ensemble, as_ensemble
+from msresearch.core.dealing._ensemble import Ensemble, EnsembleLike, as_ensemble
+
+NO_RULE = "no first-click rule"
+
+Stream = tuple[str, int | None]  # What keys a random stream: the words for its boards, and a seed.
+
+
+class SampleCall(NamedTuple):
+    """The arguments of a call of `sample`. The metrics are given by their code."""
+
+    ensemble: Ensemble
+    n: int
+    seed: int
+    metrics: str
+    joint: bool = True
+
+    @property
+    def code(self) -> str:
+        dealt, options = self.ensemble._code(), "" if self.joint else ", joint=False"
+        call = f"ms.sample({dealt}, {self.n:_}, seed={self.seed}, metrics={self.metrics}{options})"
+        return code_from([dealt, self.metrics], call)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Source:
-    """Where a result came from. `Estimate` describes the attributes."""
+    """Where a result came from. `Result` describes most of the attributes.
+
+    Attributes
+    ----------
+    ensembles, files
+        Every ensemble that the result rests on, and every stored file.
+    """
 
     method: str = "sampled"
     n: int | None = None
     seed: int | None = None
-    ensemble: str = ""
+    ensembles: tuple[Ensemble, ...] = ()
+    files: tuple[Path, ...] = field(default=(), compare=False)
     code: str = field(default="", compare=False)
-    file: str = field(default="", compare=False)
-    name: str = field(default="", compare=False)
     given: str = field(default="", compare=False)
     caveat: str = field(default="", compare=False)
-    unit: str = field(default="", compare=False)  # What n counts, if not boards.
-    # The seeds and streams drawn from. Results that share none of these are independent.
-    _draws: frozenset[tuple[str, int | None]] | None = field(default=None, compare=False)
+    unit: str = field(default="", compare=False)
+    _label: str = ""  # Words for the boards, if a list of the ensembles will not do.
+    _is_summary: bool = field(default=False, compare=False)  # If so, a caption adds no rule to it.
+    _calls: tuple[SampleCall, ...] = field(default=(), compare=False)  # Those that `code` makes.
+    _draws: frozenset[Stream] | None = field(default=None, compare=False)
+
+    @property
+    def ensemble(self) -> Ensemble | None:
+        """The one ensemble; None if there is none, or several."""
+        return self.ensembles[0] if len(self.ensembles) == 1 else None
+
+    @property
+    def file(self) -> Path | None:
+        """The one stored file; None if there is none, or several."""
+        return self.files[0] if len(self.files) == 1 else None
+
+    @property
+    def label(self) -> str:
+        """The ensembles in words, as the register gives them."""
+        return self._label or " and ".join(map(str, self.ensembles))
 
     @property
     def caption(self) -> str:
         """The method, the boards and the seed, in words."""
-        about = [self.method, self.ensemble]
-        if re.match(r"\d+x\d+/", self.ensemble) and "first_click" not in self.ensemble:
-            about.append("no first-click rule")
-        about += [self.given and f"given {self.given}", *self._size_and_seed(), self.caveat]
-        return ", ".join(filter(None, about))
+        about = [self.method, self.label]
+        if {each.first_click for each in self.ensembles} == {"none"} and not self._is_summary:
+            about.append(NO_RULE)
+        return ", ".join(filter(None, [*about, *self._details()]))
 
-    def _size_and_seed(self) -> list[str]:
+    def _details(self) -> list[str]:
         size = f"n = {self.n:,} {self.unit}".rstrip() if self.n else ""
-        return [size, "" if self.seed is None else f"seed {self.seed}"]
+        seed = "" if self.seed is None else f"seed {self.seed}"
+        return [self.given and f"given {self.given}", size, seed, self.caveat]
 
-    def _streams(self) -> frozenset[tuple[str, int | None]]:
+    def _streams(self) -> frozenset[Stream]:
+        """Give the streams drawn from. Results that share none of these are independent."""
         if self._draws is not None:
             return self._draws
-        return frozenset(() if self.seed is None else [(self.ensemble + self.unit, self.seed)])
+        return frozenset(() if self.seed is None else [(self.label + self.unit, self.seed)])
 
-    def _then(self, call: str = "", **changes: Any) -> dict[str, Any]:
-        """Give the attributes of what a further call, such as ".mean()", makes of this."""
-        found = {each.name: getattr(self, each.name) for each in dataclasses.fields(Source)}
-        return found | {"code": self.code and self.code + call} | changes
+    def _then(self, call: str, **changes: Any) -> Source:
+        """Give the source of what a further call, such as ".mean()", makes of this."""
+        return replace(self, code=self.code and self.code + call, **changes)
 
 
-def combined(sources: list[Source], code: str, **changes: Any) -> dict[str, Any]:
-    """Give the attributes of a result that rests on several independent ones."""
+class Result:
+    """What every result tells of its `source`."""
 
-    def distinct(name: str) -> list[Any]:
-        return [x for x in dict.fromkeys(getattr(each, name) for each in sources) if x != ""]
+    source: Source
 
-    methods = distinct("method")
+    @property
+    def method(self) -> str:
+        """How it was found: "exact", "sampled" or "fitted"."""
+        return self.source.method
+
+    @property
+    def n(self) -> int | None:
+        """The number of boards that it rests on."""
+        return self.source.n
+
+    @property
+    def unit(self) -> str:
+        """What `n` counts, if not boards."""
+        return self.source.unit
+
+    @property
+    def seed(self) -> int | None:
+        """The seed; None if there is none, or several."""
+        return self.source.seed
+
+    @property
+    def ensemble(self) -> Ensemble | None:
+        """The ensemble; None if there is none, or several. `source.ensembles` has them all."""
+        return self.source.ensemble
+
+    @property
+    def file(self) -> Path | None:
+        """The stored CSV; None if there is none, or several. `source.files` has them all."""
+        return self.source.file
+
+    @property
+    def given(self) -> str:
+        """Any condition on the boards, in words."""
+        return self.source.given
+
+    @property
+    def caveat(self) -> str:
+        """What it lacks: undecided boards, or a precision that was asked for."""
+        return self.source.caveat
+
+    @property
+    def code(self) -> str:
+        """A Python expression that computes it again. If it is empty, `cite` says why."""
+        return self.source.code
+
+    @property
+    def caption(self) -> str:
+        """The method, the boards and the seed, in words."""
+        return self.source.caption
+
+
+def stated(
+    ensemble: EnsembleLike | None = None, file: str | os.PathLike[str] | None = None, **about: Any
+) -> Source:
+    """Make the source of one ensemble and one file. Text that is no ensemble becomes its label."""
+    source = Source(files=(Path(file),) if file else (), **about)
+    try:
+        return replace(source, ensembles=(as_ensemble(ensemble),)) if ensemble else source
+    except (TypeError, ValueError):
+        return replace(source, _label=str(ensemble))
+
+
+def combined(sources: Sequence[Source], code: str, **changes: Any) -> Source:
+    """Give the source of a result that rests on several independent ones."""
+    methods = distinct(each.method for each in sources)
     drawn = [each for each in sources if each.method != "exact"] or sources
     seeds = {each.seed for each in drawn}
-    return {
-        "method": next(each for each in ("fitted", "sampled", *methods) if each in methods),
-        "n": sum(each.n or 0 for each in drawn) or None,
-        "seed": seeds.pop() if len(seeds) == 1 else None,
-        "code": code_from([each.code for each in sources], code),
-        "file": ";".join(
-            dict.fromkeys(name for each in distinct("file") for name in each.split(";"))
-        ),
-        "_draws": frozenset().union(*(each._streams() for each in sources)),
-        **{name: " and ".join(distinct(name)) for name in ("ensemble", "given", "caveat", "unit")},
-        **changes,
-    }
+    source = Source(
+        method=next((each for each in ("fitted", "sampled", *methods) if each in methods), ""),
+        n=sum(each.n or 0 for each in drawn) or None,
+        seed=seeds.pop() if len(seeds) == 1 else None,
+        ensembles=distinct(ensemble for each in sources for ensemble in each.ensembles),
+        files=files_of(sources),
+        code=code_from([each.code for each in sources], code),
+        given=" and ".join(distinct(each.given for each in sources)),
+        caveat=" and ".join(distinct(each.caveat for each in sources)),
+        unit=" and ".join(distinct(each.unit for each in sources)),
+        _label=" and ".join(distinct(each.label for each in sources)),
+        _is_summary=any(each._is_summary for each in sources),
+        _calls=tuple(call for each in sources for call in each._calls),
+        _draws=frozenset().union(*(each._streams() for each in sources)),
+    )
+    return replace(source, **changes)
 
 
-@functools.lru_cache(maxsize=4096)
-def ensembles_in(text: str) -> list[Ensemble]:
-    """List the ensembles that a result names. Free text names none."""
-    try:
-        return [as_ensemble(each.partition(" (seed ")[0]) for each in text.split(" and ")]
-    except (ValueError, TypeError):
-        return []
+def distinct(things: Iterable[Any]) -> tuple[Any, ...]:
+    """Keep the first of each thing, and leave out empty text."""
+    return tuple(filter(None, dict.fromkeys(things)))
 
 
-def curve_of(text: str) -> str:
+def files_of(sources: Iterable[Source]) -> tuple[Path, ...]:
+    """List the stored files behind some sources."""
+    return distinct(file for each in sources for file in each.files)
+
+
+def file_names(files: Iterable[str | Path]) -> str:
+    """Name some stored files in one cell of a table."""
+    return ";".join(distinct(Path(file).name for file in files))
+
+
+def curve_of(source: Source) -> str:
     """Say what stays the same along a curve against density: all but the number of mines.
 
-    >>> curve_of("16x16/32 first_click=safe")
+    >>> curve_of(stated("16x16/32 first_click=safe"))
     '16x16 first_click=safe'
     """
-    return re.sub(r"\b(\d+x\d+)/\d+", r"\1", text)
+    curves = (
+        " ".join([_grid(each), *(f"{name}={_rule(each, name)}" for name in each._rules())])
+        for each in source.ensembles
+    )
+    return " and ".join(distinct(curves)) or source.label
 
 
-def family_text(texts: Iterable[str]) -> str:
+def family_text(sources: Iterable[Source]) -> str:
     """Say what was dealt: for each way of dealing, its grids, its densities and its rules.
 
-    >>> family_text(["16x16/32 first_click=safe", "16x16/64 first_click=safe"])
+    >>> family_text(map(stated, ["16x16/32 first_click=safe", "16x16/64 first_click=safe"]))
     '16x16/32 to 16x16/64 first_click=safe'
-    >>> family_text(["16x16/32", "32x32/256"])
+    >>> family_text(map(stated, ["16x16/32", "32x32/256"]))
     '16x16 to 32x32 at densities 12.5% to 25%, no first-click rule'
     """
     families: dict[tuple[Any, ...], list[Ensemble]] = {}
-    free_texts = []
-    for text in filter(None, dict.fromkeys(texts)):
-        if not (ensembles := ensembles_in(text)):
-            free_texts.append(text)
-        for each in ensembles:
+    labels = []
+    for source in sources:
+        if not source.ensembles:
+            labels.append(source.label)
+        for each in source.ensembles:
             way = type(each.placement), each.first_click, each.no_guess, each.logic
             families.setdefault(way, []).append(each)
-    return "; and ".join([*map(_one_family, families.values()), *free_texts])
+    return "; and ".join([*map(_one_family, families.values()), *distinct(labels)])
+
+
+def is_one_curve(ensembles: Iterable[Ensemble]) -> bool:
+    """Tell whether ensembles differ only in their numbers of mines."""
+    return len({(each.level.shape, *each._rules().items()) for each in ensembles}) == 1
 
 
 def _one_family(ensembles: list[Ensemble]) -> str:
@@ -117,19 +242,18 @@ def _one_family(ensembles: list[Ensemble]) -> str:
     first, last = ordered[0], ordered[-1]
     names = dict.fromkeys(name for each in ordered for name in each._rules())
     rules = [f"{name}={_span(_rule(first, name), _rule(last, name))}" for name in names]
-    is_one_curve = all(
-        each.level.shape == first.level.shape and each._rules() == first._rules()
-        for each in ordered
-    )
-    if is_one_curve:
+    if is_one_curve(ordered):
         return " ".join([_span(str(first.level), str(last.level)), *rules])
-    grids = _span(*(f"{each.level.cols}x{each.level.rows}" for each in (first, last)))
     densities = sorted(each.level.density for each in ordered)
-    percents = _span(*(f"{100 * each:.4g}%" for each in (densities[0], densities[-1])))
+    percents = [f"{100 * each:.4g}%" for each in (densities[0], densities[-1])]
     if first.first_click == "none":
-        rules.append("no first-click rule")
-    word = "densities" if " to " in percents else "density"
-    return ", ".join([f"{grids} at {word} {percents}", *rules])
+        rules.append(NO_RULE)
+    word = "density" if percents[0] == percents[1] else "densities"
+    return ", ".join([f"{_span(_grid(first), _grid(last))} at {word} {_span(*percents)}", *rules])
+
+
+def _grid(ensemble: Ensemble) -> str:
+    return f"{ensemble.level.cols}x{ensemble.level.rows}"
 
 
 def _rule(ensemble: Ensemble, name: str) -> str:

@@ -3,32 +3,24 @@
 from __future__ import annotations
 
 import functools
-import re
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeVar, overload
+from typing import Any, NamedTuple, overload
 
 import numpy as np
 import pandas as pd
 
 from msresearch.core._checks import as_choice, as_float
-from msresearch.core._naming import code_from
 from msresearch.runs.results._estimate import Estimate, as_estimate
 from msresearch.runs.results._intervals import Floats
 from msresearch.runs.results._run import Run
-from msresearch.runs.results._source import Source, combined, ensembles_in
+from msresearch.runs.results._source import Result, SampleCall, Source, combined
 from msresearch.runs.results._tables import Description, row_of
 
 _OF_A_RUN = ["ensemble", "rows", "cols", "mines", "density"]
-Result = TypeVar("Result")
-
 _NUMBERS = ["value", "low", "high"]
-_PLAIN_MEAN = re.compile(
-    r"ms\.sample\((?P<ensemble>'[^']*'), (?P<n>[\d_]+), seed=(?P<seed>\d+), "
-    r"metrics=(?P<metric>'[^']*')\)\[(?P=metric)\]\.mean\(\)"
-)
 
 
-class Sweep(Sequence[Run]):
+class Sweep(Result, Sequence[Run]):
     """Runs of several ensembles, in order. `ms.sweep` makes it.
 
     Parameters
@@ -63,11 +55,11 @@ class Sweep(Sequence[Run]):
     def __hash__(self) -> int:
         return hash(self._runs)
 
-    @property
-    def source(self) -> Source:
-        """The record of where all the runs came from."""
+    @functools.cached_property
+    def source(self) -> Source:  # type: ignore[override]
+        """Where all the runs came from."""
         sources = [run.source for run in dict.fromkeys(self._runs)]
-        return Source(**combined(sources, self._code(), ensemble=f"{len(sources)} ensembles"))
+        return combined(sources, self._code(), _label=f"{len(sources)} ensembles", _is_summary=True)
 
     def points(self, what: str | Callable[[Run], Estimate]) -> pd.DataFrame:
         """Tabulate one estimate per run, for pandas, seaborn, `ms.fit` and `ms.plot.estimates`.
@@ -94,7 +86,11 @@ class Sweep(Sequence[Run]):
         1   9x9/10  1000   15.0
         """
         if isinstance(what, str):
-            estimates = self.means(what)
+            if any(what in run._contents.tallies for run in self):
+                raise ValueError(
+                    f"{what} is a tally, with one mean per bin; run[{what!r}].mean(bin) gives those"
+                )
+            estimates = [run[what].mean() for run in self]
         elif callable(what):
             estimates = [as_estimate(what(run), "what the function returns") for run in self]
         else:
@@ -105,25 +101,6 @@ class Sweep(Sequence[Run]):
         ]
         return pd.DataFrame(rows, columns=[*_OF_A_RUN, "n", "value", "low", "high", "estimate"])
 
-    def means(self, metric: str) -> list[Estimate]:
-        """Estimate the mean of a metric in each run.
-
-        Parameters
-        ----------
-        metric
-            Its name.
-
-        Returns
-        -------
-        list of Estimate
-            In the order of the runs. `points` gives them as a table.
-        """
-        if any(metric in run._contents.tallies for run in self):
-            raise ValueError(
-                f"{metric} is a tally, with one mean per bin; run[{metric!r}].mean(bin) gives those"
-            )
-        return [run[metric].mean() for run in self]
-
     def describe(self) -> pd.DataFrame:
         """Tabulate each ensemble and metric, as `Run.describe` does, with n.
 
@@ -133,14 +110,14 @@ class Sweep(Sequence[Run]):
             One row per ensemble and metric.
         """
         rows = [
-            {"ensemble": each.ensemble, "metric": each.name, **row_of(each), "n": run.n}
+            {"ensemble": str(run.ensemble), "metric": each.name, **row_of(each), "n": run.n}
             for run in self
             for each in run._distributions()
         ]
         if not rows:
             raise ValueError("there is nothing to describe: the sweep has only tallies")
         table = Description(rows).set_index(["ensemble", "metric"])
-        table.source = Source(**self.source._then(".describe()"))
+        table.source = self.source._then(".describe()")
         return table
 
     def to_frame(self) -> pd.DataFrame:
@@ -165,14 +142,11 @@ class Sweep(Sequence[Run]):
 
     def _code(self) -> str:
         """Write the call that gives these runs again."""
-        requests = {(run.seed, run._metrics_code()) for run in self}
-        is_one_call = len(requests) == 1 and all(run._contents.call for run in self)
-        if not is_one_call:
-            codes = [run.code for run in self]
-            return code_from(codes, f"ms.Sweep([{', '.join(codes)}])")
-        ((seed, metrics),) = requests
-        ensembles = [run.ensemble._code() for run in self]
-        return metrics and sweep_code(ensembles, [run.n for run in self], seed, metrics)
+        calls = [run.source._calls[0] for run in self]
+        requests = {(call.seed, call.metrics) for call in calls}
+        if len(requests) == 1 and all(run._contents.is_as_sampled for run in self):
+            return sweep_code(calls, *requests.pop())
+        return f"ms.Sweep([{', '.join(run.code for run in self)}])"
 
     def _title(self) -> str:
         return f"Sweep of {len(self):,} ensembles, {sum(run.n for run in self):,} boards in all"
@@ -189,21 +163,26 @@ def _about(run: Run) -> tuple[Any, ...]:
     return str(run.ensemble), level.rows, level.cols, level.mines, level.density
 
 
-def sweep_code(ensembles: list[str], sizes: list[int], seed: int, metrics: str) -> str:
-    """Write a call of `sweep`, from the code of its ensembles and of its metrics."""
-    numbers = [f"{size:_}" for size in sizes]
+def sweep_code(calls: Sequence[SampleCall], seed: int, metrics: str) -> str:
+    """Write the call of `sweep` that stands for several calls of `sample`."""
+    ensembles = [call.ensemble._code() for call in calls]
+    numbers = [f"{call.n:_}" for call in calls]
     n = numbers[0] if len(set(numbers)) == 1 else f"[{', '.join(numbers)}]"
     return f"ms.sweep([{', '.join(ensembles)}], {n}, seed={seed}, metrics={metrics})"
 
 
 class Points(NamedTuple):
-    """An estimate at each x."""
+    """A table of points, as fits and plots read it: an estimate at each x."""
 
+    table: pd.DataFrame
     x: Floats
     estimates: list[Estimate]
-    x_name: str = "x"
-    labels: tuple[str, ...] = ()  # If x was given as names; it then counts them from 0.
-    table: pd.DataFrame | None = None  # The row of each point, unless they came as two lists.
+    x_name: str
+    labels: tuple[str, ...]  # If x was given as names; it then counts them from 0.
+
+    @property
+    def sources(self) -> list[Source]:
+        return [each.source for each in self.estimates]
 
     @property
     def y(self) -> Floats:
@@ -218,76 +197,27 @@ class Points(NamedTuple):
         names = {each.name for each in self.estimates}
         return (names.pop() if len(names) == 1 else "") or "y"
 
-    @property
-    def code(self) -> str:
-        """Write the two arguments that give these points, or "" if no text can."""
-        codes = [each.code for each in self.estimates]
-        return self._code_as_sweep() or code_from(codes, f"{self.x.tolist()}, [{', '.join(codes)}]")
-
     def take(self, places: Any) -> Points:
         """Choose some of the points, by number."""
         return self._replace(
             x=self.x[places],
             estimates=[self.estimates[at] for at in places],
-            table=None if self.table is None else self.table.iloc[places],
+            table=self.table.iloc[places],
         )
 
     def column(self, name: str) -> pd.Series:
         """Give a column of the points' table."""
-        if self.table is None:
-            raise TypeError(f"a column's name, such as {name!r}, goes with a table of points")
         return _column(self.table, name)
 
-    def _code_as_sweep(self) -> str:
-        """Write the short form, a sweep and a metric, if these are its means against density."""
-        means = [_PLAIN_MEAN.fullmatch(each.code) for each in self.estimates]
-        parts = [mean.groupdict() for mean in means if mean]
-        shared = {(part["seed"], part["metric"]) for part in parts}
-        if len(parts) < len(means) or len(shared) != 1:
-            return ""
-        dealt = [ensemble for each in self.estimates for ensemble in ensembles_in(each.ensemble)]
-        if [each.level.density for each in dealt] != self.x.tolist():
-            return ""
-        ((seed, metric),) = shared
-        ensembles, sizes = [part["ensemble"] for part in parts], [int(part["n"]) for part in parts]
-        return f"{sweep_code(ensembles, sizes, int(seed), f'[{metric}]')}, {metric}"
 
-
-def takes_a_table(function: Callable[..., Result]) -> Callable[..., Result]:
-    """Let a table come first, as in seaborn: `f(table, x="cols")` is `f(x="cols", data=table)`."""
-
-    @functools.wraps(function)
-    def with_table_first(*arguments: Any, **options: Any) -> Result:
-        if arguments and isinstance(arguments[0], pd.DataFrame):
-            return function(*arguments[1:], data=arguments[0], **options)
-        return function(*arguments, **options)
-
-    return with_table_first
-
-
-def as_points(x: Any, y: Any, data: Any = None, *, may_be_named: bool = False) -> Points:
-    """Read two columns of a table, a sweep's means against density, or x and its estimates."""
-    if data is not None:
-        return _from_table(data, x, y, may_be_named)
-    if isinstance(x, Sequence) and x and all(isinstance(run, Run) for run in x):
-        if not isinstance(y, str) or (y == "estimate" and y not in x[0].metrics):
-            raise TypeError("a sweep goes with the name of one of its metrics, such as 'openings'")
-        return _from_table(Sweep(x).points(y), "density", "estimate", may_be_named)
-    if isinstance(x, str) or isinstance(y, str):
-        raise TypeError(
-            "give a table of points, such as sweep.points('spans'); or the result of ms.sweep and "
-            "a metric's name; or x and an estimate for each"
-        )
-    places, labels = _as_places(list(x), "each x", may_be_named)
-    estimates = [as_estimate(each, "each y") for each in y]
-    if len(places) != len(estimates):
-        raise ValueError(f"there are {len(places)} values of x, but {len(estimates)} estimates")
-    return Points(places, estimates, labels=labels)
-
-
-def _from_table(table: Any, x: Any, y: Any, may_be_named: bool) -> Points:
+def as_points(table: pd.DataFrame, x: str, y: str, *, may_be_named: bool = False) -> Points:
+    """Read two columns of a table: numbers or perhaps names, and an estimate for each."""
     if not isinstance(table, pd.DataFrame):
-        raise TypeError(f"data must be a DataFrame of points, not {type(table).__name__}")
+        raise TypeError(
+            f"points must be a table, not {type(table).__name__}. For a sweep, pass "
+            "sweep.points('spans'). For two lists, pass pd.DataFrame({'x': xs, 'estimate': ys}) "
+            "and x='x'"
+        )
     for argument, name in ("x", x), ("y", y):
         if not isinstance(name, str):
             raise TypeError(
@@ -295,7 +225,7 @@ def _from_table(table: Any, x: Any, y: Any, may_be_named: bool) -> Points:
                 "options by name, as in level=0.5"
             )
     places, labels = _as_places(_column(table, x).tolist(), f"each {x}", may_be_named)
-    points = Points(places, _estimates_in(table, y), x, labels, table)
+    points = Points(table, places, _estimates_in(table, y), x, labels)
     return points.take(_without_repeated_runs(points))
 
 
@@ -352,7 +282,7 @@ def _without_repeated_runs(points: Points) -> list[int]:
     """Rounding densities to mine counts can put one run in several rows. Keep the first."""
     first_places: dict[Any, int] = {}
     for at, (x, estimate) in enumerate(zip(points.x, points.estimates, strict=True)):
-        is_of_a_run = bool(estimate.ensemble)
+        is_of_a_run = bool(estimate.source.label)
         key = (x, estimate, estimate.name, estimate.given, estimate.code) if is_of_a_run else at
         first_places.setdefault(key, at)
     return list(first_places.values())

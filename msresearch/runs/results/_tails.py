@@ -17,7 +17,7 @@ from msresearch.core._level import Level
 from msresearch.runs.results._distribution import Shares
 from msresearch.runs.results._estimate import Estimate
 from msresearch.runs.results._intervals import Floats, Interval, Shape, jackknife_margin, student
-from msresearch.runs.results._source import Source
+from msresearch.runs.results._source import stated
 
 MIN_CROSSINGS = 8  # With this many, a chain's burn-in lasts half a crossing or more.
 
@@ -45,8 +45,6 @@ class Tails(Shares):
         For each chain, how often it went from one end of the range to the other.
     mixed
         Whether every chain crossed often enough. If not, every estimate is refused.
-    file
-        The stored CSV, or None.
 
     Examples
     --------
@@ -67,17 +65,17 @@ class Tails(Shares):
     ) -> None:
         """Take the visits by [chain, value], each of which weighs 2 ** halvings[value]."""
         self.level, self.low, self.high, self.steps = plan.level, plan.low, plan.high, plan.steps
-        self.chains, self.crossings, self.file = len(visits), tuple(crossings), file
+        self.chains, self.crossings = len(visits), tuple(crossings)
         self.mixed = min(crossings) >= MIN_CROSSINGS
         options = f"seed={plan.seed}, chains={self.chains}, steps={self.steps:_}"
         if plan.metric != "bbbv":
             options += f", metric={plan.metric!r}"
-        source = Source(
+        source = stated(
+            self.level,
+            file,
             n=self.chains * self.steps,
             seed=plan.seed,
-            ensemble=str(self.level),
             code=f"ms.tails({str(self.level)!r}, low={self.low}, high={self.high}, {options})",
-            file=file.name if file else "",
             unit="correlated steps",
         )
         super().__init__(plan.metric, source)

@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from msresearch.core._naming import code_from
 from msresearch.core.dealing._ensemble import Ensemble, as_ensemble
 from msresearch.core.dealing._placements import Custom
 from msresearch.core.kernels.seeds import MAX_INDEX, STREAM
 from msresearch.core.metrics._metric import OWN_CODE, Metric, meaning_of, stored_metric
 from msresearch.runs.results._distribution import Column
 from msresearch.runs.results._run import Contents, Run, metrics_code
-from msresearch.runs.results._source import Source
+from msresearch.runs.results._source import SampleCall, stated
 from msresearch.runs.sampling._counts import PartialCounts, block_of, read_counts, to_tables
 from msresearch.runs.store import _files
 from msresearch.runs.store._catalogue import Entry
@@ -261,19 +260,13 @@ class SampleJob(Job[list[Run]]):
 
     def _run(self, ensemble: Ensemble, counts: PartialCounts) -> Run:
         columns = {each.name: _column(each, ensemble.level.cells) for each in self.metrics}
-        dealt, wanted = ensemble._code(), metrics_code(columns)
-        call = code_from([dealt], f"ms.sample({dealt}, {counts.n:_}, seed={self.seed}")
-        options = f"metrics={wanted}" if self.joint else f"metrics={wanted}, joint=False"
+        call = SampleCall(ensemble, counts.n, self.seed, metrics_code(columns), self.joint)
         file = self._files.get(ensemble)
-        source = Source(
-            n=counts.n,
-            seed=self.seed,
-            ensemble=str(ensemble),
-            code=code_from([call, wanted], f"{call}, {options})"),
-            file=file.name if file else "",
+        source = stated(ensemble, file, n=counts.n, seed=self.seed, code=call.code, _calls=(call,))
+        contents = Contents(
+            columns, counts.tables, counts.tallies, counts.extremes, is_as_sampled=True
         )
-        contents = Contents(columns, counts.tables, counts.tallies, counts.extremes, call)
-        return Run(ensemble, self.joint, source, file, contents)
+        return Run(self.joint, source, contents)
 
 
 def _column(metric: Metric, cells: int) -> Column:
@@ -281,7 +274,13 @@ def _column(metric: Metric, cells: int) -> Column:
     if built_in is None:
         return Column(metric._code(), is_signed=True)
     most = (built_in.most or cells) if built_in.may_be_undecided else None
-    return Column(metric._code(), built_in.is_share, most, is_uniform=built_in.is_uniform)
+    return Column(
+        metric._code(),
+        built_in.is_share,
+        most,
+        is_uniform=built_in.is_uniform,
+        is_by_name=isinstance(metric.function, str) and not metric.strategy,
+    )
 
 
 def _is_custom(ensemble: Ensemble) -> bool:

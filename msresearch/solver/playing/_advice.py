@@ -71,7 +71,7 @@ class Advice:
     reason: str
     win: Fraction | None
     moves: pd.DataFrame = field(repr=False)
-    _position: tuple[View, int, NDArray[np.float64]] | None = field(default=None, repr=False)
+    _position: tuple[View, int, NDArray[np.float64]] = field(repr=False)
 
     @functools.cached_property
     def why(self) -> pd.DataFrame:
@@ -80,8 +80,6 @@ class Advice:
         `safe_next` is the chance that a safe move follows, or that the game is won, if this move is
         survived. `fifty_fifty` says in words which 50/50 it takes, settles or avoids.
         """
-        if self._position is None:
-            raise ValueError("this advice was not made by advise, so its position is unknown")
         return with_reasons(self.moves.head(_EXPLAINED), *self._position)
 
     def __str__(self) -> str:
