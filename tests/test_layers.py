@@ -18,7 +18,8 @@ PACKAGE = Path(ms.__file__).parent
 CORE = ["core", "core.kernels", "core.metrics", "core.dealing"]
 RUNS = ["runs", "runs.results", "runs.store", "runs.sampling"]
 OTHERS = ["solver", "fit", "exact", "law", "far_tails", "plot"]
-PLAYERS = ["players", "players.board_files", "players.replays", "players.scoring"]
+PLAYERS = ["players", "players.board_files", "players.replays"]
+PLAYERS += ["players._formats", "players._read", "players._read_game", "players.scoring"]
 LAYERS = [*CORE, *RUNS, *OTHERS, *PLAYERS, "study", "cli"]
 
 # The only imports against that order. Each is made inside a function, when a user asks for it.

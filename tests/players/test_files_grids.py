@@ -168,6 +168,7 @@ def test_a_view_with_doubtful_labels_or_missing_cells_is_refused(text, cause):
         ("****\n*21*\n*1**", "line 2, cell 2 shows 2"),
         ("OOOO\nO21O\nO1OO", "line 2, cell 2 shows 2"),
         ("****\n****", "no clue shows"),
+        ("######\n##21##\n##1###\n######\n######  <- here", "line 5"),
         ("CCCC\n1221\n0000", "line 1.*symbols="),
         ("CGSC\n1221\n0000", "line 1.*unknown symbols"),
         ("# C C 1\n? ? ? 1\n? ? ? ?", "line 1.*unknown symbols"),

@@ -4,6 +4,7 @@ import warnings
 from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -110,6 +111,23 @@ def test_blocks_that_could_be_one_board_or_several_need_titles(folder, levels):
         read(folder, "\n".join(map(text_of, boards)))
     titled = "".join(f"{level}\n{text_of(x)}" for level, x in zip(levels, boards, strict=True))
     assert listed(read(folder, titled)) == listed(boards)
+
+
+def test_a_size_over_several_boards_is_that_of_each(folder):
+    assert len(read(folder, f"5x4\n{STARS}\n{STARS}")) == 2
+    with pytest.raises(ValueError, match="line 1 states a side of"):
+        read(folder, f"5x4\n{STARS}\n{STARS[:-6]}")
+
+
+@pytest.mark.parametrize("block", ["/".join(STARS.split()), pd.DataFrame(BOARD).to_csv()])
+def test_lines_with_slashes_and_tables_with_labels_are_boards_of_their_own(folder, block):
+    assert listed(read(folder, f"{block}\n{block}")) == 2 * [BOARD.tolist()]
+
+
+def test_a_size_over_packed_clues_is_not_taken_for_hex_bytes():
+    for board in ms.generate("10x10/15", 50, seed=1):
+        rows = ["".join("012345678*"[clue] for clue in row) for row in ms.clues(board)]
+        assert (ms.parse_board("\n".join(["10 10 15", *rows])) == board).all()
 
 
 @pytest.mark.parametrize("stated", [{}, {"ensemble": "5x4/3", "seed": 1}])

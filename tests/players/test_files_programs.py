@@ -157,6 +157,8 @@ BEGINNER = ms.generate("beginner", seed=1).astype(int)
         ({"Height": "9", "Width": 9.0}, BEGINNER[:, :8], "'Width' states 9 columns"),
         ({"config": {"width": 9}}, BEGINNER[:, :8], "'config.width' states 9 columns"),
         ({"level": "9x9/10"}, BEGINNER[:8], "'level' states a side of 9"),
+        ({"shape": [9, 9]}, BEGINNER[:8], "'shape' states a side of 9"),
+        ({"mineCount": 10}, 1 - BEGINNER, "states 10 mines"),
         ({"mines": 10}, 1 - BEGINNER, "states 10 mines.*symbols="),
     ],
 )
@@ -166,7 +168,19 @@ def test_a_record_must_have_the_size_and_the_mines_that_it_states(stated, board,
     assert (ms.parse_board(json.dumps(stated | {"board": BEGINNER.tolist()})) == BEGINNER).all()
 
 
-@pytest.mark.parametrize("title", ["9x9/10", "# Beginner, 9x9", "9x9x10", "9 rows", "Height: 9"])
+@pytest.mark.parametrize(
+    "title",
+    [
+        "9x9/10",
+        "# Beginner, 9x9",
+        "9x9x10",
+        "9 rows",
+        "Height: 9",
+        "Rows,9",
+        "# shape: (9, 9)",
+        "board_9x9.txt",
+    ],
+)
 @pytest.mark.parametrize("write", [str, lambda rows: "\n".join(map(str, rows.tolist()))])
 def test_a_grid_must_have_the_size_that_its_title_states(title, write):
     assert (ms.parse_board(f"{title}\n{write(BEGINNER)}") == BEGINNER).all()

@@ -104,7 +104,11 @@ def test_every_form_gives_the_same_board_however_it_is_saved(text):
 
 @pytest.mark.parametrize("text", GRIDS)
 @pytest.mark.parametrize(
-    "title", ["Board", "Board 1", "Game of 2021-10-10", "5x4/4", "#notes", "扫雷", "Title,,,,"]
+    "title",
+    [
+        *["Board", "Board 1", "Game of 2021-10-10", "5x4/4", "#notes", "第1局", "Title,,,,"],
+        *["3BV 5", "No. 5", "Home", "# Mines: 20%", "3 mines left", "With a 2x2 box, at 1920x1080"],
+    ],
 )
 def test_a_title_is_not_read_as_a_row(title, text):
     assert parse_board(f"{title}\n{text}").tolist() == BOARD.tolist()

@@ -14,15 +14,22 @@ MAX_BYTES = 256 * 2**20  # Of many boards, in the forms that we write.
 MAX_TEXT = 32 * 2**20  # Of any other text.
 MAX_ROWS = 2**19  # Of that: a row costs far more memory than its bytes.
 
-SIZE = re.compile(r"\b([1-9]\d{0,8}) ?[x×] ?([1-9]\d{0,8})(?: ?[/x] ?(\d{1,9}))?\b")
+SIZE = re.compile(
+    r"(?<![^\W_])([1-9]\d{0,8})(?: ?[x×] ?| by )([1-9]\d{0,8})(?: ?[/x] ?(\d{1,9}))?(?![^\W_])"
+)
+_PAIR = re.compile(r"(?:size|shape)\W{1,4}(\d{1,9})\W{1,3}(\d{1,9})\b", re.I)
 _WORDS = {
-    "rows": ["rows", "height", "n_rows", "num_rows"],
-    "columns": ["columns", "cols", "width", "n_cols", "num_cols"],
-    "mines": ["mines", "mine", "bombs", "n_mines", "num_mines", "mine_count"],
+    "rows": ["rows", "height", "nrows", "numrows"],
+    "columns": ["columns", "cols", "width", "ncols", "numcols"],
+    "mines": ["mines", "mine", "bombs", "nmines", "nummines", "minecount"],
 }
-QUANTITIES = {word: what for what, words in _WORDS.items() for word in words}
-_NAME_FIRST = re.compile(r"\b(?P<name>\w++) ?[:=] *+(?P<number>\d{1,9})\b")
-_NUMBER_FIRST = re.compile(r"\b(?P<number>\d{1,9}) (?P<name>mines?|bombs|rows|columns)\b", re.I)
+_NUMBER = r"(?<!\d)(?<!\d[.,])(?P<number>\d{1,9})(?![.,]?\d| ?%)"
+_NAME_FIRST = re.compile(
+    rf"\b(?P<name>mine count|\w++)(?: ?[:=] *+|[ ,;\t](?=\d+$)){_NUMBER}", re.I
+)
+_NUMBER_FIRST = re.compile(rf"{_NUMBER} (?P<name>mines?|bombs|rows|columns)\b", re.I)
+_OF_A_PART = re.compile(r"\b(left|remaining|in all)\b", re.I)  # Not of one whole board.
+_USUAL_SIDES = range(4, 1000)  # Among other words, any other size is of a pattern or a picture.
 
 View = NDArray[np.int8]
 
@@ -75,17 +82,24 @@ def check_limits(size: int = 0, rows: int = 0, many: bool = False) -> None:
         raise ValueError(f"too large: the limit for a board in text is {MAX_ROWS:,} lines or rows")
 
 
+def quantity(name: str) -> str | None:
+    """Say what a name such as "Width" or "mineCount" states: "rows", "columns" or "mines"."""
+    letters = re.sub(r"[_ ]", "", name.lower())
+    return next((what for what, words in _WORDS.items() if letters in words), None)
+
+
 def claims_in(text: str, place: str) -> list[Claim]:
     """Find what a title states: a level such as 30x16/99, "10 mines", or "Width: 9"."""
     text, claims = text.strip("# \t,;"), []
-    for found in SIZE.finditer(text):
+    for found in [*SIZE.finditer(text), *_PAIR.finditer(text)]:
         shorter, longer = sorted([int(found[1]), int(found[2])])  # Players write both orders.
-        claims += [Claim(place, "shorter side", shorter), Claim(place, "longer side", longer)]
-        if found[3]:
+        if found[0] == text or (shorter in _USUAL_SIDES and longer in _USUAL_SIDES):
+            claims += [Claim(place, "shorter side", shorter), Claim(place, "longer side", longer)]
+        if found.lastindex == 3:
             claims.append(Claim(place, "mines", int(found[3]), found[0] == text))
     rest = _NAME_FIRST.sub("", SIZE.sub("", text))
     for found in [*_NAME_FIRST.finditer(text), *_NUMBER_FIRST.finditer(rest)]:
-        if what := QUANTITIES.get(found["name"].lower()):
+        if (what := quantity(found["name"])) and not _OF_A_PART.search(text):
             claims.append(Claim(place, what, int(found["number"]), found[0] == text))
     return claims
 

@@ -40,7 +40,7 @@ def coded_boards(text: str) -> BoardList | None:
         tail = re.split(r"\s", text[fields[-1].end() :], maxsplit=1)[0]
         claims = claims_around(text, fields[0].start(1), fields[-1].end() + len(tail))
         board = _read_url({field[1]: field[2].lower() for field in fields})
-    elif (digits := HEX.search(text)) and _are_bytes(digits[0].split()):
+    elif (digits := HEX.search(text)) and _are_bytes(text[digits.start() :].split()):
         claims = claims_around(text, *digits.span())
         board = read_mbf(bytes.fromhex(digits[0]))
     else:
@@ -50,7 +50,7 @@ def coded_boards(text: str) -> BoardList | None:
 
 
 def _are_bytes(words: list[str]) -> bool:
-    return len(words) > 3 and all(len(word) == 2 for word in words)
+    return len(words) > 3 and all(re.fullmatch(r"[0-9a-fA-F]{2}", word) for word in words)
 
 
 def _is_id(line: str) -> bool:

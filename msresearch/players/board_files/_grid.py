@@ -68,6 +68,8 @@ def _lines_of(text: str, symbols: Symbols) -> list[Row]:
         if "/" in line and "/" not in symbols and (is_one_line or not is_prose(line)):
             check_limits(rows=len(lines) + line.count("/"))
             parts = line.split(" / " if line.count(" / ") == line.count("/") else "/")
+            if lines[1:] and lines[-2].line == number - 1:  # Each such line is a grid of its own.
+                parts.insert(0, "")
         lines += [split_row(number, part, symbols) for part in parts]
     lines = [line._replace(is_note=True) if is_note(line, symbols) else line for line in lines]
 
@@ -112,8 +114,8 @@ def _blocks(notes: list[Row], body: list[Row], symbols: Symbols) -> list[Grid]:
     starts, stops = [0, *(cut[0] for cut in cuts)], [*(cut[1] for cut in cuts), len(body)]
     blocks = [_grid(body[start:stop], symbols) for start, stop in zip(starts, stops, strict=True)]
     claims = [claim for note in notes for claim in claims_in(note.text, f"line {note.line}")]
-    blocks[0] = blocks[0]._replace(claims=claims, title=notes[-1].text.strip() if notes else "")
-    return blocks
+    title = notes[-1].text.strip() if notes else ""
+    return [block._replace(claims=claims, title=title) for block in blocks]
 
 
 def _grid(lines: list[Row], symbols: Symbols) -> Grid:
@@ -167,5 +169,8 @@ def _sized_grids(rows: list[Row], symbols: Symbols) -> list[Grid]:
         grids.append(_grid(rows[at + 1 : at + 1 + height], symbols)._replace(claims=claims))
         at += 1 + height
     if count not in (None, len(grids)):
-        raise ValueError(f"line {rows[0].line}: this counts {count} grids, but {len(grids)} follow")
+        raise ValueError(
+            f"line {rows[0].line}: this counts {count} grids, but {len(grids)} follow; "
+            "the file is truncated, or the count needs correcting"
+        )
     return grids

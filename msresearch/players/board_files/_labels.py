@@ -83,8 +83,9 @@ def counts(labels: list[str], may_wrap: bool = False) -> bool:
     """Tell whether labels run 0 1 2, 1 2 3 or a b c. Past 9, a game may print the last digit."""
     if not labels:
         return False
-    if labels[0].lower().rstrip(":.)") == "a":
-        return [label.lower().rstrip(":.)") for label in labels] == _LETTERS[: len(labels)]
+    letters = (label.lower().rstrip(":.)") for label in labels)
+    if len(labels) <= len(_LETTERS) and all(map(str.__eq__, letters, _LETTERS)):
+        return True
     first = _number_in(labels[0])
     return first in ("0", "1") and all(
         _number_in(label) in (str(number), str(number % 10 if may_wrap else number))
@@ -107,4 +108,4 @@ def _without_label(row: Row, symbols: Symbols) -> Row:
     cells = row.cells[1:]
     if len(cells) == 1:  # The cells have another separator than the label has.
         cells = split_row(row.line, cells[0], symbols).cells
-    return row._replace(cells=cells, text=row.text.partition(row.cells[0])[2])
+    return row._replace(cells=cells, text=row.text.partition(row.cells[0] or " ")[2])

@@ -9,8 +9,10 @@ from msresearch.players.board_files._symbols import Symbols, meanings_of
 
 TITLE_HINT = "if this is a title, start it with '# ' and a word"
 
-_COMMENT = re.compile(r"""#$|\s*+"?(#++\s++[^#\s]|//|```)""")
-_LETTERS = re.compile(r"(?:[^\W\d_]|\ufffd){2,}")  # The second stands for another encoding's.
+_COMMENT = re.compile(r"""#$|\s*+"?(#\s++[^#\s]|//|```)""")
+_LETTERS = re.compile(r"[A-Za-z]{3,}")
+# A letter of another script or another encoding, 3BV, or an abbreviation such as "No. 5".
+_OTHER_WORD = re.compile(r"[^\W\d\x00-\x7f]|\ufffd|\b3(BV|bv)\b|\b[A-Z][a-z]\. ")
 _CAPITALISED = re.compile(r"[A-Z][a-z]")
 _WORD = re.compile(r"[^\s,;|\"']+")
 
@@ -22,7 +24,8 @@ def is_comment(text: str) -> bool:
 
 def has_word(text: str) -> bool:
     """Tell a real word from a run of cells, such as CCCF, which has few different letters."""
-    return any(len(set(word.lower())) > 2 or not word.isascii() for word in _LETTERS.findall(text))
+    is_varied = any(len(set(word.lower())) > 2 for word in _LETTERS.findall(text))
+    return is_varied or bool(_OTHER_WORD.search(text))
 
 
 def is_prose(text: str) -> bool:
@@ -35,7 +38,8 @@ def is_note(row: Row, symbols: Symbols) -> bool:
     if not (row.cells and is_prose(row.text)) or is_header(row):
         return False
     is_known = all(meanings_of(cell, symbols) for cell in set(row.cells) - {""})
-    return row.cells == ["#"] or not is_known
+    is_name = row.text.isalpha() and row.text.istitle()  # Such as "Home".
+    return not is_known or row.cells == ["#"] or (is_name and not symbols)
 
 
 def check_notes(notes: list[Row], rows: list[Row]) -> None:
@@ -87,6 +91,7 @@ def claims_around(text: str, start: int, end: int) -> list[Claim]:
     for number, line in enumerate(text[end:].split("\n"), line_at(text, end)):
         if line.strip() and not is_comment(line):
             raise ValueError(
-                f"line {number}: {line.strip()[:20]!r} follows the board; this form holds one board"
+                f"line {number}: {line.strip()[:20]!r} follows the board, and this form "
+                "holds one board; remove it, or put several boards in one JSON list"
             )
     return claims

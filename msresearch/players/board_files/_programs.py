@@ -4,7 +4,7 @@ import re
 
 from msresearch.core._boards import COVERED, MINE, Boards
 from msresearch.core.metrics._counts import clues
-from msresearch.players.board_files._claims import QUANTITIES, Claim, Position, View, check_limits
+from msresearch.players.board_files._claims import Claim, Position, View, check_limits, quantity
 from msresearch.players.board_files._grid import Grid
 from msresearch.players.board_files._lines import line_at, split_row
 from msresearch.players.board_files._notes import without_comments
@@ -89,7 +89,7 @@ def read_header(text: str) -> dict[str, Claim]:
     """Read the size, the mine count and any 3BV from lines such as `Width: 30`."""
     header: dict[str, Claim] = {}
     for field in HEADER_FIELD.finditer(text):
-        what, value = QUANTITIES.get(field[1].lower(), "3bv"), field[2].strip()
+        what, value = quantity(field[1]) or "3bv", field[2].strip()
         place = f"line {line_at(text, field.start())}"
         if what == "3bv" and not value:  # A lost game may leave it blank.
             continue

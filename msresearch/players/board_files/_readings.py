@@ -84,6 +84,7 @@ def view_of(grid: Grid, symbols: Symbols) -> View:
             if is_wrong.any():
                 place = _namer(grid)(first_of(is_wrong))
                 raise ValueError(f"{place} cannot be a zero, since a zero opens all around it")
+        check_claims(grid.claims, view.shape, mines=range((view < 0).sum() + 1))
         return view
 
     view, reading = _only_reading(grid, options, symbols, read)
@@ -92,7 +93,6 @@ def view_of(grid: Grid, symbols: Symbols) -> View:
         is_only_edges = (_doubts.whole_edges(is_symbol) == is_symbol).all() and len(reading) > 1
         if is_only_edges and given_meaning(cell, symbols) is None and not whole_number(cell):
             raise _doubts.frame_error(_line_of(grid, cell), cell)
-    check_claims(grid.claims, view.shape, mines=range((view < 0).sum() + 1))
     if 0 not in view:
         _doubts.check_blanks(grid, may_touch=view > 0)
     return view

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from msresearch.players.board_files._claims import (
     MAX_ROWS,
-    QUANTITIES,
     Claim,
     check_limits,
     claims_in,
+    quantity,
 )
 from msresearch.players.board_files._grid import Grid, read_sections
 from msresearch.players.board_files._lines import Row, line_at
@@ -97,13 +97,13 @@ def _claims_beside(field: str, fields: Record) -> list[Claim]:
     claims, owners = [], _SETTINGS | {field.rpartition(".")[0]}
     for path, value in fields.items():
         owner, _, name = path.rpartition(".")
-        if owner not in owners or isinstance(value, list):
+        if owner not in owners or (isinstance(value, list) and len(value) != 2):
             continue
-        place, what = f"the field {path!r}", QUANTITIES.get(name.lower())
+        place, what = f"the field {path!r}", quantity(name)
         if what and re.fullmatch(r"\d{1,18}(\.0)?", str(value)):
             claims.append(Claim(place, what, int(float(value))))
-        elif name in ("level", "size"):
-            claims += claims_in(str(value), place)
+        elif name in ("level", "shape", "size"):
+            claims += claims_in(f"size {value}" if isinstance(value, list) else str(value), place)
     return claims
 
 

@@ -22,7 +22,7 @@ from msresearch.players.board_files._claims import (
 from msresearch.players.board_files._codes import coded_boards
 from msresearch.players.board_files._grid import Grid, joined, read_sections
 from msresearch.players.board_files._header import split_header, with_header
-from msresearch.players.board_files._labels import LEAST_SIDE
+from msresearch.players.board_files._labels import LEAST_SIDE, is_header
 from msresearch.players.board_files._lists import listed_grid
 from msresearch.players.board_files._many import quick_list, quick_text
 from msresearch.players.board_files._readings import board_of, view_of
@@ -127,7 +127,7 @@ def _boards_of(blocks: list[Grid], symbols: Symbols) -> list[Boards]:
     if len(blocks) == 1:
         return [_board(blocks[0], symbols)]
     heights, widths = zip(*(block.shape for block in blocks), strict=True)
-    if len(set(widths)) > 1:
+    if len(set(widths)) > 1 or is_header(next(x for x in blocks[1].lines if x.cells)):
         if min(heights) == 1:
             raise _empty_line_error(blocks)
         return [_board(block, symbols) for block in blocks]
@@ -143,8 +143,8 @@ def _boards_of(blocks: list[Grid], symbols: Symbols) -> list[Boards]:
             return [board]
     if are_equal and not could_be_one(len(blocks), heights[0], widths[0]):
         return [_board(block, symbols) for block in blocks]
-    has_one_board = sorted(heights)[-2] < LEAST_SIDE  # The other blocks are too small to be boards.
-    if not are_equal and has_one_board and not _is_whole((max(heights), widths[0])):
+    are_scraps = max(heights[:-1]) < LEAST_SIDE  # Only the last block is large enough for a board.
+    if not are_equal and are_scraps and not _is_whole((heights[-1], widths[0])):
         return [_board(whole, symbols)]
     raise _empty_line_error(blocks)
 
