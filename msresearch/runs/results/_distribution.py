@@ -444,8 +444,8 @@ class Tally(Result):
 
     Parameters
     ----------
-    name
-        The metric.
+    name, n
+        The metric, and the number of boards.
     sums, squares
         For each bin, the sum over boards, and the sum of squares that gives its interval.
     undecided
@@ -465,14 +465,10 @@ class Tally(Result):
     name: str
     sums: tuple[int, ...]
     squares: tuple[int, ...]
-    undecided: int
-    source: Source
+    n: int = 0  # Without a default, the property of `Result` would stand in its way.
+    undecided: int = 0
+    source: Source = field(default=Source(), compare=False, kw_only=True)
     _is_signed: bool = field(default=False, compare=False, kw_only=True)
-
-    @property
-    def n(self) -> int:
-        """The number of boards."""
-        return self.source.n or 0
 
     def mean(self, bin: int) -> Estimate:
         """Estimate the mean of one bin, per decided board.
@@ -489,7 +485,7 @@ class Tally(Result):
         """
         bin = as_int(bin, "bin", 0, len(self.sums) - 1)
         name, caveat = f"the mean of {self.name}[{bin}]", _caveat(self.source, self.undecided)
-        source = self.source._then(f".mean({bin})", caveat=caveat)
+        source = self.source._then(f".mean({bin})", n=self.n, caveat=caveat)
         return Estimate(*self._numbers(self.sums[bin], self.squares[bin]), name=name, source=source)
 
     def to_frame(self) -> pd.DataFrame:

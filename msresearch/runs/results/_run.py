@@ -373,7 +373,8 @@ class Run(Result):
         column, source = self._contents.columns[name], self._source_of(name)
         if tally := self._contents.tallies.get(name):
             sums, squares = map(tuple, tally.totals.tolist())
-            return Tally(name, sums, squares, tally.undecided, source, _is_signed=column.is_signed)
+            about: dict[str, Any] = {"source": source, "_is_signed": column.is_signed}
+            return Tally(name, sums, squares, self.n, tally.undecided, **about)
         names, table = next(item for item in self._contents.tables.items() if name in item[0])
         values, counts = table_of(table.values[[names.index(name)]], table.counts)
         found = dict(zip(values[0].tolist(), counts.tolist(), strict=True))
