@@ -110,3 +110,8 @@ def test_no_character_needs_a_package(typeset):
 def test_the_lower_end_of_a_rare_share_does_not_read_as_zero():
     # One hit in a million has an exact interval from 2.5e-8.
     assert r"2.5 \times 10^{-8}" in latex_estimate(1e-6, 2.53e-8, 5.57e-6)
+
+
+def test_a_table_may_be_long_and_have_decimal_commas(run):
+    text = run.describe().to_latex(longtable=True, decimal=",")
+    assert text.startswith(r"\begin{longtable}") and r" \pm 0{,}38$" in text

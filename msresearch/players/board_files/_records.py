@@ -25,7 +25,7 @@ _CELL_OBJECTS = (
 _START = re.compile(r"^[ \t]*+[\[{]", re.M)
 _RECORD = re.compile(r'[\s\[]*+\{\s*+"')
 # Lists of 0 and 1, alone or below our header. Only these may pass the limits of text.
-_MANY = re.compile(r'(\{[^\[]*+(\[[\d, ]*+\], )?"boards":)?\s*+\[\s*+\[\s*+\[[\[\]01,\s]*+\}?\s*')
+_MANY = re.compile(r'(\{[^\[]*+(\[[\d, ]*+\], ?)?"boards":)?\s*+\[\s*+\[\s*+\[[\[\]01,\s]*+\}?\s*')
 _NOT_SPACE = re.compile(r"\S")
 _GRID_NAME = re.compile(r"board|grid|layout|view|field|map|state", re.I)
 _SETTINGS = {"", "config", "level", "meta", "metadata", "params", "settings", "size"}

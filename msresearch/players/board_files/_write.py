@@ -50,7 +50,8 @@ def write_board(board: ArrayLike, path: str | os.PathLike[str]) -> None:
     """
     mines = as_board(board)
     data = WRITERS[as_choice(Path(path).suffix.lower(), "suffix", WRITERS)](mines)
-    check_limits(len(data), data.count(b"\n"), many=Path(path).suffix.lower() == ".npy")
+    is_array = Path(path).suffix.lower() == ".npy"
+    check_limits(len(data), 0 if is_array else len(mines) + 1, many=is_array)
     replace_file(Path(path).resolve(), data)
 
 
@@ -136,21 +137,13 @@ def _many(boards: list[Boards], header: dict[str, Any], suffix: str) -> bytes:
         blocks = [f"# board {index}\n{board_text(board)}" for index, board in numbered]
         totals = {"n": len(boards), "cells": sum(board.size for board in boards)}  # Show a cut.
         return "\n".join([f"{HEADER}{json.dumps(header | totals)}\n", *blocks]).encode()
-    listed = b"[\n" + b",\n".join(_json(board).rstrip() for board in boards) + b"\n]"
-    if header:
-        listed = json.dumps(header)[:-1].encode() + b', "boards": ' + listed + b"}"
-    return listed + b"\n"
+    return _json(header | {"boards": boards} if header else boards)
 
 
 def board_text(board: Boards) -> str:
     """Draw a checked board with * on mines and . elsewhere, a newline after each row."""
-    return "".join(f"{row}\n" for row in _rows(board, ".*", ""))
-
-
-def _rows(board: Boards, marks: str, separator: str) -> list[str]:
-    cells = board.tobytes().translate(bytes.maketrans(b"\0\1", marks.encode())).decode()
-    rows = (cells[first : first + board.shape[1]] for first in range(0, board.size, board.shape[1]))
-    return [*map(separator.join, rows)] if separator else [*rows]
+    marks = np.where(board, np.uint8(ord("*")), np.uint8(ord(".")))
+    return "".join(f"{row.tobytes().decode()}\n" for row in marks)
 
 
 def _npy(boards: Boards) -> bytes:
@@ -162,17 +155,17 @@ def _txt(board: Boards) -> bytes:
     return board_text(board).encode()
 
 
-def _json(board: Boards) -> bytes:
-    """Write a row to a line. `json.dumps` takes twice as long, since it visits every cell."""
-    rows = ",\n ".join(f"[{row}]" for row in _rows(board, "01", ","))
-    return f"[{rows}]\n".encode()
+def _json(value: Any) -> bytes:
+    """Write any boards in a value as lists of 0 and 1."""
+    text = json.dumps(value, separators=(",", ":"), default=lambda x: x.astype(np.uint8).tolist())
+    return f"{text}\n".encode()
 
 
 def _csv(board: Boards) -> bytes:
-    rows = _rows(board, "01", ",")
-    if NARROW_HEADER.fullmatch(rows[0]):
-        rows[0] += " "  # pandas writes no such space, so this cannot be its header.
-    return "".join(f"{row}\n" for row in rows).encode()
+    np.savetxt(file := io.StringIO(), board, fmt="%d", delimiter=",")
+    first, _, rest = file.getvalue().partition("\n")
+    # pandas writes no space after a header, so with one this row cannot be taken for that.
+    return f"{first}{' ' if NARROW_HEADER.fullmatch(first) else ''}\n{rest}".encode()
 
 
 def _mbf(board: Boards) -> bytes:

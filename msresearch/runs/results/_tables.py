@@ -60,6 +60,8 @@ class Description(pd.DataFrame):
         formatters: Sequence[Formatter] | Mapping[Hashable, Formatter] | None = None,
         float_format: Formatter | None = None,
         bold_rows: bool = False,
+        longtable: bool = False,
+        decimal: str = ".",
         escape: bool | None = True,
         caption: str | tuple[str, str] | None = None,
         **options: Any,
@@ -89,15 +91,21 @@ class Description(pd.DataFrame):
                 return text(na_rep)
             if name in formats:
                 return text(_formatted(value, formats[name]))
+            if isinstance(value, str):
+                return text(value)
             if name in intervals:
-                return latex_estimate(value, *(row[end] for end in intervals[name]))
-            return text(value) if isinstance(value, str) else f"${latex_number(f'{value:.12g}')}$"
+                number = latex_estimate(value, *(row[end] for end in intervals[name]))
+            else:
+                number = f"${latex_number(f'{value:.12g}')}$"
+            return number if decimal == "." else number.replace(".", f"{{{decimal}}}")
 
         rows = [[cell(row, name) for name in shown] for row in self.to_dict("records")]
         cells = pd.DataFrame(rows, columns=[text(each) for each in _titles(header, asked, shown)])
         if index:
             cells = pd.concat([_row_labels(self.index, text, bold_rows), cells], axis="columns")
         options.setdefault("column_format", ("r" * len(shown)).rjust(cells.shape[1], "l"))
+        if longtable:
+            options["environment"] = "longtable"
         if isinstance(caption, tuple):
             full, short = map(text, caption)
             options["caption"] = full, f"{{{short}}}" if "]" in short else short
