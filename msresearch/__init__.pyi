@@ -62,8 +62,8 @@ from .solver.deducing._solvable import solvable as solvable
 from .solver.playing._advice import Advice as Advice
 from .solver.playing._advice import advise as advise
 from .solver.playing._play import play as play
-from .study._citation import cite as cite
-from .study._register import statistics as statistics
-from .study._register import write_statistics as write_statistics
+from .study.citing._citation import cite as cite
+from .study.citing._register import statistics as statistics
+from .study.citing._register import write_statistics as write_statistics
 
 __version__: str

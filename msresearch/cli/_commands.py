@@ -176,7 +176,7 @@ def sample(arguments: argparse.Namespace) -> int:
 
 def cite(arguments: argparse.Namespace) -> int:
     """Print a statistic with its uncertainty, ready to cite."""
-    from msresearch.study._search import search
+    from msresearch.study.citing._search import search
 
     words = " ".join(arguments.id)
     found = search(ms.statistics(), words) if words else ms.statistics()

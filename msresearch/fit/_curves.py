@@ -16,6 +16,7 @@ from msresearch.runs.results._intervals import Floats
 from msresearch.runs.results._sweep import Points, as_points
 
 _WIDTHS = (12, 9, 7, 5, 4, 3, 2)  # The windows, in points nearest to the answer.
+_NEGLIGIBLE = 1e-9
 _DEGREE = 3
 _CLEAR = 3  # So many standard errors set a point clearly apart from a value.
 
@@ -232,6 +233,8 @@ def _local(
         degree = min(_DEGREE, len(window) - 1)
         curve, chi_square = _polynomial(points.x[window], values[window], errors[window], degree)
         target = falling(curve)
+        # A highest power that is only rounding error would make the roots imprecise.
+        target = target.trim(_NEGLIGIBLE * np.abs(target.coef).max())
         roots = [root.real for root in map(complex, target.roots()) if not root.imag]
         roots = [x for x in roots if points.x[0] <= x <= points.x[-1] and target.deriv()(x) < 0]
         if not roots:

@@ -7,7 +7,7 @@ words      numbers and tables, written for a reader
 cardy      Cardy's formula for crossing a rectangle
 deduction  the experiments on deduction that several notebooks share
 
-These need the extra "notebooks". The register and `ms.cite`, which are here too, do not.
+These need the extra "notebooks". The folder citing/, with the register and `ms.cite`, does not.
 """
 
 import lazy_loader

@@ -136,3 +136,16 @@ def test_the_code_of_a_fit_samples_a_shared_run_once():
     means = [run.where(openings=k)["bbbv"].mean() for k in range(9, 18)]
     found = ms.fit.crossing(table(range(9, 18), means), level=174)
     assert found.code.count("ms.sample(") == 1 and eval(found.code, {"ms": ms}) == found
+
+
+@pytest.mark.parametrize("count", [4, 5, 7])
+def test_points_that_lie_exactly_on_a_parabola_or_a_line_give_its_peak_or_crossing(count):
+    x = np.arange(1.0, count + 1)
+
+    def table(y):
+        return pd.DataFrame(
+            {"density": x, "estimate": [ms.Estimate(v, v - 1e-3, v + 1e-3) for v in y]}
+        )
+
+    assert ms.fit.peak(table(9 - (x - 2.2) ** 2)).value == pytest.approx(2.2)
+    assert ms.fit.crossing(table(0.1 * x), level=0.15).value == pytest.approx(1.5)

@@ -109,7 +109,9 @@ def test_search_finds_notebooks_ids_and_functions(visit, words, address):
 
 def test_each_figure_offers_its_files(visit):
     page = visit("figures/index.html")
-    entries = json.loads((ROOT / "notebooks" / "published.json").read_text(encoding="utf-8"))
+    entries = json.loads(
+        (ROOT / "notebooks/_publishing/published.json").read_text(encoding="utf-8")
+    )
     for name in (name for entry in entries.values() for name in entry["figures"]):
         links = page.locator(f'[id="{name}"] a').evaluate_all(
             "(all) => all.map((each) => each.getAttribute('href'))"

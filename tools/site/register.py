@@ -11,7 +11,7 @@ from sphinx.util.docutils import SphinxDirective
 import msresearch as ms
 import sources
 from msresearch.runs._text import rounded
-from msresearch.study._citation import _registered
+from msresearch.study.citing._citation import _registered
 
 
 class Register(SphinxDirective):

@@ -1,4 +1,4 @@
-"""Every 95% interval of the package. Sums are Python's integers: n·Σx² soon passes int64."""
+"""The 95% intervals of counted boards. Sums are Python's integers: n·Σx² soon passes int64."""
 
 import math
 from collections.abc import Callable

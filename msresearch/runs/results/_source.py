@@ -102,7 +102,7 @@ class Result:
 
     @property
     def method(self) -> str:
-        """How it was found: "exact", "sampled" or "fitted"."""
+        """Whether it is "exact", "sampled" or "fitted"."""
         return self.source.method
 
     @property
@@ -137,7 +137,7 @@ class Result:
 
     @property
     def caveat(self) -> str:
-        """What it lacks: undecided boards, or a precision that was asked for."""
+        """Any note on undecided boards, or on a precision that was not reached."""
         return self.source.caveat
 
     @property

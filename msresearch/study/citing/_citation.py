@@ -18,7 +18,7 @@ from msresearch.runs.results._source import NO_RULE, Source
 from msresearch.runs.results._tables import latex_number, latex_text
 from msresearch.runs.store import _files
 from msresearch.runs.store._catalogue import SHIPPED_RUNS
-from msresearch.study._register import statistics
+from msresearch.study.citing._register import statistics
 
 STYLES = ("sentence", "latex", "bibtex")
 

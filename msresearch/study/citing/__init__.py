@@ -1,0 +1,1 @@
+"""The register of headline numbers, searching it, and citations."""
