@@ -200,3 +200,11 @@ def test_verify_fails_on_sound_counts_of_other_boards(stored_run):
 def test_verify_fails_on_a_table_without_its_record(stored_run):
     shutil.copy(stored_run.with_suffix(".csv"), stored_run.with_name("stray.csv"))
     assert "stray.csv" in failures(stored_run.parent)[0]
+
+
+def test_verifying_passes_over_a_table_but_not_over_a_run_without_its_record(tmp_path):
+    lost, _ = (ms.sample("easy", 10, seed=seed, store=tmp_path).file for seed in (1, 2))
+    (tmp_path / "my_table.csv").write_text("a\n1\n")
+    assert failures(tmp_path) == []
+    lost.with_suffix(".json").unlink()
+    assert failures(tmp_path) == [f"{lost} has no record beside it"]

@@ -12,13 +12,14 @@ from msresearch.runs.store._parallel import in_parallel
 def verify(folder: Path, n_jobs: int | None = -1) -> Iterator[tuple[bool, str]]:
     """Give, for each result in a folder, whether it holds and a line that says so.
 
-    A folder such as data/ has its runs in a subfolder, and may have other tables beside that.
+    A folder such as data/ has its runs in a subfolder. A table that is not named as a run is passed
+    over.
     """
     runs = _runs_in(folder)
     records = sorted({*folder.glob("*.json"), *runs.glob("*.json")})
     if not records:
         raise ValueError(f"{folder} is not a folder of stored runs")
-    for path in sorted(runs.glob("*.csv")):
+    for path in sorted([*runs.glob("*_seed*.csv"), *runs.glob("*_exact*.csv")]):
         if not path.with_name(f"{path.name.partition('.')[0]}.json").exists():
             yield False, f"{path} has no record beside it"
     with in_parallel([functools.partial(_verify_file, x) for x in records], n_jobs) as outcomes:
