@@ -1,5 +1,4 @@
 import functools
-import shutil
 
 import pandas as pd
 import pytest
@@ -195,11 +194,6 @@ def test_verify_fails_on_sound_counts_of_other_boards(stored_run):
     stored.record["seed"] = 2
     _files.save(stored_run, stored)
     assert "other counts" in failures(stored_run.parent)[0]
-
-
-def test_verify_fails_on_a_table_without_its_record(stored_run):
-    shutil.copy(stored_run.with_suffix(".csv"), stored_run.with_name("stray.csv"))
-    assert "stray.csv" in failures(stored_run.parent)[0]
 
 
 def test_verifying_passes_over_a_table_but_not_over_a_run_without_its_record(tmp_path):
