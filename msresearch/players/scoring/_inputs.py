@@ -15,7 +15,7 @@ from msresearch.players.board_files._codes import TATHAM
 from msresearch.players.board_files._symbols import Symbols
 from msresearch.players.replays._events import Replay
 from msresearch.players.replays._evf import EVFS_SUFFIX, Evf, split_evfs
-from msresearch.runs.store._parallel import progress_bar
+from msresearch.runs._progress import progress_bar
 
 OnError = Callable[[Exception], None]
 

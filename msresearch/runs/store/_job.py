@@ -2,7 +2,7 @@
 
 import abc
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -81,13 +81,25 @@ class Job(abc.ABC, Generic[Result]):
 
 def run(job: Job[Result], n_jobs: int | None, store: Store | None, progress: bool | None) -> Result:
     """Take what the store has of a job, do the rest, and save it in the store's first folder."""
-    path = None if store is None else _resume(job, as_folders(store))
-    if job.done < job.total:
-        _work(job, n_jobs, progress, path and path.with_suffix(".partial"))
-    if path and not job.file:
-        _files.save(path, job.to_stored())
-        job.saved_as(_files.table_path(path))
-    return job.result()
+    return run_in_turn([job], n_jobs, store, progress)[0]
+
+
+def run_in_turn(
+    jobs: Sequence[Job[Result]], n_jobs: int | None, store: Store | None, progress: bool | None
+) -> list[Result]:
+    """Run jobs of one kind under one progress bar. Each is saved as soon as it is done."""
+    from msresearch.runs._progress import progress_bar
+
+    paths = [None if store is None else _resume(job, as_folders(store)) for job in jobs]
+    total, done = sum(job.total for job in jobs), sum(job.done for job in jobs)
+    with progress_bar(total, done, done < total and progress, jobs[0].unit) as bar:
+        for job, path in zip(jobs, paths, strict=True):
+            if job.done < job.total:
+                _work(job, n_jobs, bar.update, path and path.with_suffix(".partial"))
+            if path and not job.file:
+                _files.save(path, job.to_stored())
+                job.saved_as(_files.table_path(path))
+    return [job.result() for job in jobs]
 
 
 def _resume(job: Job[Any], folders: list[Path]) -> Path:
@@ -101,17 +113,16 @@ def _resume(job: Job[Any], folders: list[Path]) -> Path:
     return path
 
 
-def _work(job: Job[Any], n_jobs: int | None, progress: bool | None, partial: Path | None) -> None:
+def _work(
+    job: Job[Any], n_jobs: int | None, advance: Callable[[int], Any], partial: Path | None
+) -> None:
     """Run the tasks. Save a checkpoint every few seconds, and when an error or Ctrl-C ends them."""
     # Imported here, so that loading a run needs no joblib.
-    from msresearch.runs.store._parallel import in_parallel, progress_bar
+    from msresearch.runs.store._parallel import in_parallel
 
     saved, due = job.done, time.monotonic() + CHECKPOINT_SECONDS
     try:
-        with (
-            in_parallel(job.tasks(), n_jobs) as outcomes,
-            progress_bar(job.total, job.done, progress, job.unit) as bar,
-        ):
+        with in_parallel(job.tasks(), n_jobs) as outcomes:
             for outcome in outcomes:
                 before = job.done
                 job.absorb(outcome)
@@ -120,7 +131,7 @@ def _work(job: Job[Any], n_jobs: int | None, progress: bool | None, partial: Pat
                     _files.save(partial, job.to_stored())
                     now = time.monotonic()
                     due = now + max(CHECKPOINT_SECONDS, 10 * (now - began))
-                bar.update(job.done - before)
+                advance(job.done - before)
     except BaseException:
         if partial and job.done > saved:
             _files.save(partial, job.to_stored())

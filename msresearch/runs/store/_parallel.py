@@ -1,4 +1,4 @@
-"""Tasks on joblib, under one progress bar."""
+"""Tasks on joblib."""
 
 import contextlib
 import itertools
@@ -8,12 +8,10 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import Any
 
 import joblib
-from tqdm import tqdm
 
 from msresearch.core._checks import as_int
-from msresearch.core.kernels.pacing import Cancellation, is_watched
+from msresearch.core.kernels.pacing import Cancellation
 
-_QUIET_SECONDS = 0.5
 _RECOUNT_SECONDS = 1.0
 
 
@@ -67,17 +65,3 @@ def _while_unchanged(calls: Iterator[Any], count: Callable[[], int]) -> Generato
             yield outcome
             if time.monotonic() >= due and not changed:
                 changed, due = count() != workers, time.monotonic() + _RECOUNT_SECONDS
-
-
-def progress_bar(total: int, done: int, progress: bool | None, unit: str) -> tqdm:
-    """Open a bar. If `progress` is None, it shows for slow work that someone is watching."""
-    shown = is_watched() if progress is None else progress
-    return tqdm(
-        total=total,
-        initial=done,
-        unit=f" {unit}",
-        unit_scale=True,
-        disable=not shown,
-        delay=0 if progress else _QUIET_SECONDS,
-        leave=bool(progress),
-    )
