@@ -449,8 +449,8 @@ class Run(Result):
                 )
         if len(self._contents.tables) != 1:
             raise ValueError(
-                "this needs a joint table of the metrics, but the run counted each one alone, as "
-                "every sweep does; use ms.sample with joint=True"
+                "this needs a joint table of the metrics, but the run counted each one alone; "
+                "pass joint=True to ms.sample or ms.sweep"
             )
         return next(iter(self._contents.tables.items()))
 

@@ -67,7 +67,8 @@ class Sweep(Result, Sequence[Run]):
         Parameters
         ----------
         what
-            A metric's name, for its mean; or a function from a run to an estimate.
+            A metric's name, for its mean; or a function from a run to an estimate. A correlation
+            or a ratio needs a sweep that was made with `joint=True`.
 
         Returns
         -------
@@ -143,7 +144,7 @@ class Sweep(Result, Sequence[Run]):
     def _code(self) -> str:
         """Write the call that gives these runs again."""
         calls = [run.source._calls[0] for run in self]
-        requests = {(call.seed, call.metrics) for call in calls}
+        requests = {(call.seed, call.metrics, call.joint) for call in calls}
         if len(requests) == 1 and all(run._contents.is_as_sampled for run in self):
             return sweep_code(calls, *requests.pop())
         return f"ms.Sweep([{', '.join(run.code for run in self)}])"
@@ -163,12 +164,13 @@ def _about(run: Run) -> tuple[Any, ...]:
     return str(run.ensemble), level.rows, level.cols, level.mines, level.density
 
 
-def sweep_code(calls: Sequence[SampleCall], seed: int, metrics: str) -> str:
+def sweep_code(calls: Sequence[SampleCall], seed: int, metrics: str, joint: bool = False) -> str:
     """Write the call of `sweep` that stands for several calls of `sample`."""
     ensembles = [call.ensemble._code() for call in calls]
     numbers = [f"{call.n:_}" for call in calls]
     n = numbers[0] if len(set(numbers)) == 1 else f"[{', '.join(numbers)}]"
-    return f"ms.sweep([{', '.join(ensembles)}], {n}, seed={seed}, metrics={metrics})"
+    options = f"seed={seed}, metrics={metrics}" + (", joint=True" if joint else "")
+    return f"ms.sweep([{', '.join(ensembles)}], {n}, {options})"
 
 
 class Points(NamedTuple):

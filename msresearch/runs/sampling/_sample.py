@@ -17,7 +17,7 @@ from msresearch.runs.results._run import Run
 from msresearch.runs.results._sweep import Sweep
 from msresearch.runs.sampling._job import SampleJob
 from msresearch.runs.store._catalogue import Store
-from msresearch.runs.store._job import run
+from msresearch.runs.store._job import run, run_in_turn
 
 # Toward a precision, each size follows from the counts at the last, and so from the seed alone.
 _FIRST_SIZE = 1000
@@ -130,13 +130,14 @@ def sweep(
     *,
     seed: int | None = None,
     metrics: MetricsLike = DEFAULT_METRICS,
+    joint: bool = False,
     n_jobs: int | None = -1,
     store: Store | None = None,
     progress: bool | None = None,
 ) -> Sweep:
-    """Sample several ensembles under one progress bar, into one stored table.
+    """Sample several ensembles under one progress bar.
 
-    Each run is what `sample(..., joint=False)` gives with the same arguments, and runs of
+    Each run is what `sample` gives with the same arguments, `joint` included, and runs of
     different ensembles are independent.
 
     Parameters
@@ -145,6 +146,9 @@ def sweep(
         Each an `Ensemble`, a `Level`, a name such as "expert", or WIDTHxHEIGHT/MINES.
     n
         The number of boards: one for all, or one for each ensemble.
+    joint
+        Whether to count combinations of values, as correlations, ratios and `where` need. A store
+        then keeps each run in its own files, as it does for `sample`; otherwise all in one table.
     seed, metrics, n_jobs, store, progress
         As in `sample`. A store gives each ensemble whatever it has of that one.
 
@@ -161,6 +165,9 @@ def sweep(
       ensemble  density  mean
     0    9x9/0      0.0   1.0
     1   9x9/81      1.0   0.0
+    >>> runs = ms.sweep(["9x9/5", "9x9/20"], 10_000, seed=1, joint=True)
+    >>> runs.points(lambda run: run.correlation("bbbv", "openings")).value.round(1).tolist()
+    [0.2, -0.4]
     """
     if isinstance(ensembles, str) or not isinstance(ensembles, Iterable):
         raise TypeError(f"ensembles must be a list of ensembles or levels, not {ensembles!r}")
@@ -179,6 +186,8 @@ def sweep(
         if first_seen.setdefault(ensemble, request) != request:
             raise ValueError(f"{ensemble} is listed twice, with different n or different dealers")
     size_of = {ensemble: size for ensemble, (size, _) in first_seen.items()}
-    job = SampleJob(size_of, as_seed(seed), _as_metrics_of(wanted, metrics), joint=False)
-    run_of = dict(zip(size_of, run(job, n_jobs, store, progress), strict=True))
+    counted = as_seed(seed), _as_metrics_of(wanted, metrics), bool(joint)
+    groups = [{each: size} for each, size in size_of.items()] if joint else [size_of]
+    found = run_in_turn([SampleJob(group, *counted) for group in groups], n_jobs, store, progress)
+    run_of = {each.ensemble: each for runs in found for each in runs}
     return Sweep([run_of[ensemble] for ensemble in wanted])
