@@ -17,9 +17,8 @@ import nbformat
 from IPython.core.inputtransformer2 import TransformerManager
 from nbclient.exceptions import DeadKernelError
 
-from _publishing import edition, kernels, replacing
+from _publishing import edition, kernels, record, replacing
 from _publishing.edition import Draft, Refusal
-from msresearch.study import _record
 
 NUMBERED = re.compile(r"\d\d_\w+", re.ASCII)
 
@@ -53,12 +52,12 @@ def _assigned_in(tree: ast.AST) -> set[str]:
 
 def check_publishable(path: Path, accepts_parameters: bool) -> None:
     """Refuse a notebook that is out of place, or a published one whose parameters have changed."""
-    if path.resolve().parent != _record.NOTEBOOKS or not NUMBERED.fullmatch(path.stem):
+    if path.resolve().parent != record.NOTEBOOKS or not NUMBERED.fullmatch(path.stem):
         raise Refusal(
             f"{path} must be copied to notebooks/NN_name.ipynb first, where NN is two digits, and "
             "the name has only letters, digits and _"
         )
-    now, entry = parameters_of(path), _record.entries().get(path.stem)
+    now, entry = parameters_of(path), record.entries().get(path.stem)
     if entry is None or accepts_parameters or sorted(now) == sorted(entry["parameters"]):
         return
     raise Refusal(
@@ -71,11 +70,11 @@ def check_publishable(path: Path, accepts_parameters: bool) -> None:
 
 def publish(paths: list[Path], accepts_parameters: bool, may_drop: bool, jobs: int) -> None:
     """Execute notebooks into a draft. If all succeed, make that the record."""
-    replacing.restore(_record.ROOT)  # The last publish may have been killed.
+    replacing.restore(record.ROOT)  # The last publish may have been killed.
     sources = {path: path.read_bytes() for path in paths}
     for path in paths:
         check_publishable(path, accepts_parameters)
-    draft = Draft(_record.ROOT / "build" / "draft")
+    draft = Draft(record.ROOT / "build" / "draft")
     draft.clear()
     kernels.execute_all(paths, draft.folder / "notebooks", jobs, draft)
     for path in paths:
@@ -107,7 +106,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.jobs < 1:
         parser.error("--jobs must be at least 1")
-    numbered = sorted(_record.NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
+    numbered = sorted(record.NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
     paths = list(dict.fromkeys(arguments.notebooks)) or [
         path
         for path in numbered
@@ -119,10 +118,10 @@ def main() -> None:
 
     try:
         if arguments.publish:
-            with filelock.FileLock(_record.ROOT / "build" / "publishing.lock", blocking=False):
+            with filelock.FileLock(record.ROOT / "build" / "publishing.lock", blocking=False):
                 publish(paths, arguments.accept_parameters, arguments.drop, arguments.jobs)
         else:
-            kernels.execute_all(paths, _record.ROOT / "build" / "notebooks", arguments.jobs)
+            kernels.execute_all(paths, record.ROOT / "build" / "notebooks", arguments.jobs)
     except filelock.Timeout:
         sys.exit("Stopped: another publish is running. Run this again when that one has ended.")
     except (Refusal, OSError, nbformat.reader.NotJSONError) as error:
@@ -135,7 +134,7 @@ def main() -> None:
 
 
 def _stopped() -> str:
-    if replacing.is_unfinished(_record.ROOT):
+    if replacing.is_unfinished(record.ROOT):
         return "Stopped with half of the record replaced, which the next publish undoes first"
     return "Stopped, and the record is as it was"
 

@@ -1,11 +1,12 @@
 """What a notebook uses, and citing.
 
-Study      a notebook's runs, figures and registered numbers
-draw       the look of the figures, and the charts that ms.plot lacks
-levels     the names of levels, and their usual first clicks
-words      numbers and tables, written for a reader
-cardy      Cardy's formula for crossing a rectangle
-deduction  the experiments on deduction that several notebooks share
+Study             a notebook's runs, claims and figures
+figures.mplstyle  the look of the figures, for `plt.style.use("msresearch.study.figures")`
+draw              two pieces of a chart for which matplotlib and seaborn have no call
+levels            the names of levels, and their usual first clicks
+words             numbers and tables, written for a reader
+cardy             Cardy's formula for crossing a rectangle
+deduction         the experiments on deduction that several notebooks share
 
 These need the extra "notebooks". The folder citing/, with the register and `ms.cite`, does not.
 """

@@ -11,7 +11,6 @@ from matplotlib.axes import Axes
 from scipy import special
 
 import msresearch as ms
-from msresearch.study import draw
 
 ASPECTS = [0.5, 1, 2, 3]  # The length to cross, over the width.
 
@@ -45,8 +44,8 @@ def misses(points: pd.DataFrame) -> pd.Series:
 def draw_against_formula(ax: Axes, points: pd.DataFrame) -> None:
     """Draw the formula, and over it the measured chances of the widest rectangles."""
     aspects = np.linspace(0.2, 3.2, 61)
-    draw.curve(ax, aspects, crossing_chance(aspects), color=draw.GREY, label="Cardy's formula")
+    ax.plot(aspects, crossing_chance(aspects), color="grey", label="Cardy's formula")
     widest = points[points.width == points.width.max()]
-    look: dict[str, Any] = {"color": draw.NAVY, "linestyle": "", "markersize": 4}
+    look: dict[str, Any] = {"color": "C0", "linestyle": "", "markersize": 4}
     ms.plot.estimates(widest, x="aspect", label="measured", **look, ax=ax)
     ax.set(xlabel="length ÷ width", ylabel="chance of crossing", xlim=(0, 3.3), ylim=(0, 1))

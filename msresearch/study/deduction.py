@@ -8,6 +8,7 @@ import msresearch as ms
 from msresearch.study import Study
 
 ALL_LOGICS = ["single", "pair", "frontier", "full"]
+LOGIC_COLORS = {"single": "#999999", "pair": "#56b4e9", "frontier": "#222222", "full": "#8e4585"}
 SHORTEST_DISTANCE = 32  # Survival over less than this depends on the start.
 
 

@@ -18,9 +18,15 @@ _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 pd.set_option("display.max_colwidth", None)
 
 
-def say(text: str) -> None:
-    """Show prose whose numbers come from the results."""
-    display(Markdown(textwrap.dedent(text).strip()))
+def say(*texts: str) -> None:
+    """Show Markdown that is computed from the results. Several texts join into one paragraph."""
+    if text := joined(*texts):
+        display(Markdown(text))
+
+
+def joined(*texts: str) -> str:
+    """Join texts without their indentation, and leave out the empty ones."""
+    return "\n".join(filter(None, (textwrap.dedent(text).strip() for text in texts)))
 
 
 def number(estimate: Any) -> str:
@@ -52,7 +58,10 @@ def percent(share: Any, decimals: int | None = None) -> str:
 
 
 def one_in(share: ms.Estimate | None) -> str:
-    """Write a share as "one in 3 million", to two digits. If none was seen, give a bound."""
+    """Write a share as "one in 3 million", to two digits. If none was seen, give a bound.
+
+    If the share rests on so few boards that it is uncertain by a tenth, its interval follows.
+    """
     if share is None:
         return UNKNOWN
     if share.high == 0:
@@ -60,7 +69,11 @@ def one_in(share: ms.Estimate | None) -> str:
     if share.value == 0:
         step = 10 ** (math.floor(math.log10(1 / share.high)) - 1)  # A bound is rounded down.
         return f"fewer than one in {_two_digits(1 / share.high // step * step)}"
-    return f"one in {_two_digits(1 / share.value)}"
+    text = f"one in {_two_digits(1 / share.value)}"
+    if share.low > 0.9 * share.value and share.high < 1.1 * share.value:
+        return text
+    rarest = _two_digits(1 / share.low) if share.low > 0 else "∞"
+    return f"{text} [{_two_digits(1 / share.high)} to {rarest}]"
 
 
 def table(

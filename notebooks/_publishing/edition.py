@@ -10,32 +10,8 @@ from typing import Any
 import pandas as pd
 
 import msresearch as ms
-from _publishing import owners, replacing
-from msresearch.study import _record, _tracing
-from msresearch.study._escaping import for_markdown
-from msresearch.study._record import Entry
-
-_GALLERY = """# Figures
-
-Each figure is here as PNG and PDF. Its CSV holds
-[the numbers that it draws](../data/README.md#the-figures-numbers), and names the stored run behind
-each. For a paper, draw a figure at your own width, with lettered panels and no headline. This also
-prints its caption:
-
-```sh
-make figure NAME=02_expert_3bv WIDTH=3.4 FILE=expert.pdf
-```
-
-Below 5 inches, panels that stand side by side are stacked. This page is written by publishing.
-"""
-_CONTENTS = """# Notebooks
-
-Each notebook asks one question, and opens with its answer. To change one, or to add your own, see
-[Working in the notebooks](../docs/notebooks.md). This page is written by publishing.
-
-| notebook | question |
-|---|---|
-"""
+from _publishing import owners, pages, record, replacing, tracing
+from _publishing.record import Entry
 
 
 class Refusal(Exception):
@@ -63,10 +39,14 @@ class Draft:
         """Name the file in which a notebook's `Study` lists its runs, figures and numbers."""
         return self.folder / f"{name}.json"
 
+    def entered(self, name: str) -> dict[str, Any]:
+        """Read that file."""
+        path = self.entered_by(name)
+        return json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+
     def collect(self, name: str, question: str, parameters: list[str]) -> None:
         """Take over what a notebook's `Study` has entered."""
-        path = self.entered_by(name)
-        entered = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+        entered = self.entered(name)
         self.entries[name] = Entry(
             question=question,
             parameters=parameters,
@@ -108,11 +88,11 @@ def merge(draft: Draft, may_drop: bool) -> Edition:
             owners.check_table(table.stem, notebook=table.parent.name)
     except ValueError as error:
         raise Refusal(error) from None
-    old = _record.entries(_record.ROOT / "notebooks")
+    old = record.entries(record.ROOT / "notebooks")
     kept = {
         name: entry
         for name, entry in old.items()
-        if name not in draft.entries and (_record.NOTEBOOKS / f"{name}.ipynb").exists()
+        if name not in draft.entries and (record.NOTEBOOKS / f"{name}.ipynb").exists()
     }
     entries = dict(sorted((kept | draft.entries).items()))
 
@@ -148,7 +128,7 @@ def merge(draft: Draft, may_drop: bool) -> Edition:
 def write(edition: Edition) -> list[str]:
     """Replace the record, wholly or not at all. Give the stored runs that no notebook uses."""
     draft, runs = edition.draft, edition.draft.runs()
-    (_record.ROOT / "data" / "runs").mkdir(parents=True, exist_ok=True)
+    (record.ROOT / "data" / "runs").mkdir(parents=True, exist_ok=True)
     ms.write_statistics(edition.register, draft.folder / "register")
     register = (draft.folder / "register").glob("statistics.*")
     files = {f"data/{path.name}": replacing.contents(path) for path in [*draft.tables, *register]}
@@ -160,20 +140,21 @@ def write(edition: Edition) -> list[str]:
     files |= {name: replacing.contents(draft.folder / name) for name in drafted}
 
     numbers = {
-        name: (draft.folder if name in redrawn else _record.ROOT) / "figures" / f"{name}.csv"
+        name: (draft.folder if name in redrawn else record.ROOT) / "figures" / f"{name}.csv"
         for entry in edition.entries.values()
         for name in entry["figures"]
     }
     runs_of_figure = {name: _runs_in(path) for name, path in numbers.items() if path.exists()}
     index = _index(edition, runs_of_figure)
     entries = json.dumps(edition.entries, indent=2, ensure_ascii=False)
-    pages = {
+    tables = {path.name for path in [*draft.tables, *(record.ROOT / "data").iterdir()]}
+    texts = {
         "data/index.csv": index.to_csv(index=False, lineterminator="\n"),
-        "figures/README.md": _gallery(edition, runs_of_figure),
-        "notebooks/README.md": _contents(edition.entries),
-        f"notebooks/{_record.ENTRIES}": entries + "\n",
+        "figures/README.md": pages.gallery(edition.entries, runs_of_figure, tables),
+        "notebooks/README.md": pages.contents(edition.entries),
+        f"notebooks/{record.ENTRIES}": entries + "\n",
     }
-    replacing.replace(_record.ROOT, files | {name: text.encode() for name, text in pages.items()})
+    replacing.replace(record.ROOT, files | {name: text.encode() for name, text in texts.items()})
 
     with contextlib.suppress(OSError):  # All is published, and a spare copy does no harm.
         for path in [
@@ -186,7 +167,7 @@ def write(edition: Edition) -> list[str]:
 
 def _published_rows() -> list[dict[str, Any]]:
     try:
-        return ms.statistics(_record.ROOT / "data").reset_index().to_dict("records")
+        return ms.statistics(record.ROOT / "data").reset_index().to_dict("records")
     except FileNotFoundError:
         return []
 
@@ -195,7 +176,7 @@ def _names_in_data(draft: Draft, kept: dict[str, Entry]) -> list[str]:
     """List the runs and tables of the other notebooks, and those that the draft adds."""
     old = {owners.stem_of(file) for entry in kept.values() for file in entry["runs"]}
     old -= {
-        path.stem for path in (_record.ROOT / "data" / "runs").glob("*.json")
+        path.stem for path in (record.ROOT / "data" / "runs").glob("*.json")
     }  # Runs are shared.
     new_runs = [path.stem for path in draft.runs() if path.suffix == ".json"]
     return [*old, *new_runs, *(path.stem for path in draft.tables)]
@@ -204,8 +185,8 @@ def _names_in_data(draft: Draft, kept: dict[str, Entry]) -> list[str]:
 def _missing_runs(draft: Draft) -> list[str]:
     """List the files that the drafted notebooks rest on, and that no reader would find."""
     folders = (
-        _record.ROOT / "data",
-        _record.NOTEBOOKS.parent / "data",
+        record.ROOT / "data",
+        record.NOTEBOOKS.parent / "data",
     )  # `ms.load` reads the second.
     found = [*draft.runs(), *draft.tables, *(path for x in folders for path in x.rglob("*.csv"))]
     used = {file for entry in draft.entries.values() for file in entry["runs"]}
@@ -213,7 +194,7 @@ def _missing_runs(draft: Draft) -> list[str]:
 
 
 def _runs_in(numbers: Path) -> list[str]:
-    return _tracing.files_of(pd.read_csv(numbers, dtype=str, keep_default_na=False).data.unique())
+    return tracing.files_of(pd.read_csv(numbers, dtype=str, keep_default_na=False).data.unique())
 
 
 def _index(edition: Edition, runs_of_figure: dict[str, list[str]]) -> pd.DataFrame:
@@ -223,7 +204,7 @@ def _index(edition: Edition, runs_of_figure: dict[str, list[str]]) -> pd.DataFra
         "figures": runs_of_figure,
         "ids": {id: text.split(";") for id, text in edition.register.data.items()},
     }
-    stored = {f"{name}.csv" for name in ms.stored(_record.ROOT / "data" / "runs").name}
+    stored = {f"{name}.csv" for name in ms.stored(record.ROOT / "data" / "runs").name}
     files = sorted(stored.union(*users["notebook"].values()))  # With new runs, and with tables.
     index = pd.DataFrame({"file": files})
     for column, files_of_user in users.items():
@@ -232,35 +213,3 @@ def _index(edition: Edition, runs_of_figure: dict[str, list[str]]) -> pd.DataFra
             for file in files
         ]
     return index
-
-
-def _gallery(edition: Edition, runs_of_figure: dict[str, list[str]]) -> str:
-    """Write the page of figures. `runs_of_figure` holds just those that have a CSV."""
-    sections = [_GALLERY]
-    tables = {path.name for path in [*edition.draft.tables, *(_record.ROOT / "data").iterdir()]}
-    for notebook, entry in edition.entries.items():
-        for name, caption in entry["figures"].items():
-            links = [_link(f"notebook {notebook}", f"../notebooks/{notebook}.ipynb")]
-            links += [f"[PNG]({name}.png)", f"[PDF]({name}.pdf)"]
-            if name in runs_of_figure:
-                links.append(f"[CSV]({name}.csv)")
-            picture = "!" + _link(name, f"{name}.png")
-            parts = [f"## {for_markdown(name)}", picture, caption, " · ".join(links)]
-            if runs := runs_of_figure.get(name):
-                paths = {file: file if file in tables else f"runs/{file}" for file in runs}
-                items = "\n".join("- " + _link(x, f"../data/{path}") for x, path in paths.items())
-                parts.append(f"<details><summary>Stored runs</summary>\n\n{items}\n\n</details>")
-            sections.append("\n\n".join(parts) + "\n")
-    return "\n".join(sections)
-
-
-def _contents(entries: dict[str, Entry]) -> str:
-    rows = [
-        f"| {_link(name, f'{name}.ipynb')} | {for_markdown(entry['question'])} |\n"
-        for name, entry in entries.items()
-    ]
-    return _CONTENTS + "".join(rows)
-
-
-def _link(text: str, address: str) -> str:
-    return f"[{for_markdown(text)}]({address})"

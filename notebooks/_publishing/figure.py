@@ -10,10 +10,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from _publishing import kernels
+from _publishing import kernels, record
 from _publishing.edition import Refusal
 from msresearch.runs.store._replace import replace_file
-from msresearch.study import _record
 
 FORMATS = (".svg", ".pdf", ".png")
 NARROWEST, WIDEST = 2, 40  # Inches.
@@ -22,21 +21,20 @@ NARROWEST, WIDEST = 2, 40  # Inches.
 def notebooks_by_figure() -> dict[str, str]:
     """Give the notebook of each published figure."""
     return {
-        name: notebook for notebook, entry in _record.entries().items() for name in entry["figures"]
+        name: notebook for notebook, entry in record.entries().items() for name in entry["figures"]
     }
 
 
 def draw(notebook: str, name: str, width: float, suffix: str) -> tuple[bytes, str]:
     """Run a notebook, and give the file and the caption of one of its figures."""
-    path = _record.NOTEBOOKS / f"{notebook}.ipynb"
+    path = record.NOTEBOOKS / f"{notebook}.ipynb"
     client = kernels.client_for(path)
-    client.skip_cells_with_tag = "live"
     for at, cell in enumerate(client.nb.cells):
         if f"Figure `{name}`" in json.dumps(cell.get("outputs", [])):
             del client.nb.cells[at + 1 :]
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch, f"figure{suffix}")
-        kernels.run(client, path, MSRESEARCH_PAPER=json.dumps([width, name, str(file)]))
+        kernels.run(client, path, kernels.call("paper", name, width, str(file)))
         if not file.exists():
             raise Refusal(f"notebook {notebook} no longer draws {name}")
         return file.read_bytes(), file.with_suffix(".txt").read_text(encoding="utf-8")

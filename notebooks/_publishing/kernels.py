@@ -1,6 +1,7 @@
 """Executing notebooks, each in a kernel of its own."""
 
 import contextlib
+import itertools
 import os
 import signal
 import tempfile
@@ -13,8 +14,8 @@ import numpy as np
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
+from _publishing import pages, record
 from _publishing.edition import Draft, Refusal
-from msresearch.study import _record
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -31,7 +32,8 @@ def client_for(path: Path) -> NotebookClient:
         record_timing=False,
         coalesce_streams=True,
         shutdown_kernel="immediate",
-        resources={"metadata": {"path": _record.NOTEBOOKS}},
+        skip_cells_with_tag="live",  # Such a cell times this machine, or shows a widget.
+        resources={"metadata": {"path": record.NOTEBOOKS}},
     )
 
 
@@ -48,30 +50,41 @@ def common_arithmetic(extensions: list[str]) -> dict[str, str]:
     return settings
 
 
-def run(client: NotebookClient, path: Path, **settings: str) -> nbformat.NotebookNode:
-    """Run a notebook's cells, with some more variables in the kernel's environment."""
+def call(module: str, *arguments: str | float) -> str:
+    """Write the code that calls `begin` of a module of this folder, and leaves no name behind."""
+    return f"__import__('importlib').import_module('_publishing.{module}').begin(*{arguments!r})"
+
+
+def run(client: NotebookClient, path: Path, first: str) -> nbformat.NotebookNode:
+    """Run some code, and then a notebook's cells. Give the notebook without that code."""
+    client.nb.cells.insert(0, nbformat.v4.new_code_cell(first))
     environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
     environment |= common_arithmetic(np.show_config("dicts")["SIMD Extensions"].get("found", []))
-    environment |= {"MSRESEARCH_PROGRESS": "0", "MSRESEARCH_NOTEBOOK": path.name, **settings}
-    environment["MSRESEARCH_OUTPUT"] = str(_record.ROOT)
+    environment |= {"MSRESEARCH_PROGRESS": "0", "MSRESEARCH_KERNEL": "1"}
+    environment["MSRESEARCH_OUTPUT"] = str(record.ROOT)
     with tempfile.TemporaryDirectory() as scratch:
         if os.name == "posix":  # Local sockets, so that the kernel opens no port.
             client.config.KernelManager.update(transport="ipc", ip=f"{scratch}/kernel")
         try:
-            return client.execute(env=environment)
+            notebook = client.execute(env=environment)
         except CellExecutionError as error:
             raise Refusal(f"{path.name} failed.\n{str(error).rstrip()}") from None
+    del notebook.cells[0]
+    return notebook
 
 
 def execute(client: NotebookClient, path: Path, folder: Path, draft: Draft | None) -> None:
     """Execute a notebook, and save it in a folder."""
     began = time.monotonic()
-    notebook = run(client, path, MSRESEARCH_DRAFT=str(draft.entered_by(path.stem)) if draft else "")
+    first = f"__session__ = {path.name!r}"  # As JupyterLab tells a notebook its name.
+    if draft:
+        first = call("drafting", str(draft.entered_by(path.stem)))
+    notebook = run(client, path, first)
     notebook.metadata = METADATA
-    for cell in notebook.cells:
-        if "live" in cell.metadata.get("tags", ()):  # A widget, or a timing of this machine.
-            cell.outputs = []
-    _record.write(folder / path.name, nbformat.writes(notebook) + "\n")
+    _number_cells(notebook)
+    if draft:
+        pages.put_answer(notebook, draft.entered(path.stem))
+    record.write(folder / path.name, nbformat.writes(notebook) + "\n")
     print(f"{path.name} {time.monotonic() - began:.0f} s", flush=True)
 
 
@@ -91,6 +104,19 @@ def execute_all(paths: list[Path], folder: Path, jobs: int, draft: Draft | None 
                 for client in clients.values():
                     _end_kernel(client)
             raise
+
+
+def _number_cells(notebook: nbformat.NotebookNode) -> None:
+    """Number the cells that ran from 1, and clear those that did not."""
+    numbers = itertools.count(1)
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+        if "live" in cell.metadata.get("tags", ()) or not cell.source.strip():
+            cell.execution_count, cell.outputs = None, []
+            continue
+        cell.execution_count = next(numbers)
+        for output in cell.outputs:
+            if output.output_type == "execute_result":
+                output.execution_count = cell.execution_count
 
 
 def _end_kernel(client: NotebookClient) -> None:

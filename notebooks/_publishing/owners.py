@@ -6,7 +6,7 @@ Names that differ only in case count as one, since they are one file on Windows 
 from collections import Counter
 from collections.abc import Iterable
 
-from msresearch.study import _record
+from _publishing import record
 
 
 def check_figure(figure: str, notebook: str) -> None:
@@ -24,10 +24,10 @@ def check_table(table: str, notebook: str) -> None:
 
     A notebook that is gone, or was renamed, leaves its tables to the next that asks for them.
     """
-    file, data = f"{table}.csv", _record.ROOT / "data"
+    file, data = f"{table}.csv", record.ROOT / "data"
     taken = {path.name for path in data.rglob("*")}
-    for name, entry in (_record.entries() | _record.entries(_record.ROOT / "notebooks")).items():
-        if name == notebook or not (_record.NOTEBOOKS / f"{name}.ipynb").exists():
+    for name, entry in (record.entries() | record.entries(record.ROOT / "notebooks")).items():
+        if name == notebook or not (record.NOTEBOOKS / f"{name}.ipynb").exists():
             taken -= {file} & set(entry["runs"])  # The record of a run stays, and holds its name.
         elif file.lower() in map(str.lower, entry["runs"]):
             raise ValueError(f"data/{file} belongs to notebook {name}: choose another name")

@@ -11,7 +11,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from msresearch.study._record import write
+from _publishing.record import write
 
 _ASIDE = Path("build", "replacing")
 _JOURNAL = _ASIDE / "journal.json"

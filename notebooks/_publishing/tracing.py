@@ -1,6 +1,6 @@
 """The numbers that a figure shows, and the runs that they rest on.
 
-The charts of ms.plot and of `draw` leave their numbers with what they draw, in an attribute
+The charts of ms.plot and `draw.bars` leave their numbers with what they draw, in an attribute
 `points`, and their stored files in `files`. Anything else is read off the figure itself.
 """
 
@@ -20,29 +20,32 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-import msresearch as ms
-from msresearch.runs.results._source import NO_RULE, Source, file_names
-from msresearch.study._page import panels_of
-from msresearch.study.words import count
+from msresearch.runs.results._source import file_names
 
 COLUMNS = ["panel", "series", "x", "y", "low", "high", "data"]
 
-_RULES = {
-    "none": NO_RULE,
-    "safe": "a safe first click",
-    "opening": "a first click on an opening",
-}
+
+def panels_of(fig: Figure) -> list[Axes]:
+    """List a figure's panels, without its colour bars."""
+    return [ax for ax in fig.axes if ax.get_label() != "<colorbar>"]
 
 
 def numbers_of(fig: Figure, files: Sequence[Path]) -> pd.DataFrame:
-    """Tabulate what a figure draws. What does not name its own stored files rests on `files`."""
-    tables = []
+    """Tabulate what a figure draws. What does not name its own stored files rests on `files`.
+
+    Beside a chart that does name them, a plain line is a formula or someone else's figures, unless
+    some of `files` are named by no chart.
+    """
+    tables, named = [], {file.name for file in files_drawn(fig)}
+    unnamed = [file for file in files if file.name not in named]
     for number, ax in enumerate(panels_of(fig), 1):
         panel = " ".join((ax.get_title() or ax.get_ylabel() or ax.get_xlabel()).split())
-        for at, (artist, table) in enumerate(_drawn_on(ax), 1):
+        drawn = list(_drawn_on(ax))
+        data = file_names(unnamed if any("data" in table for _, table in drawn) else files)
+        for at, (artist, table) in enumerate(drawn, 1):
             label = str(artist.get_label() or "").removeprefix("_")
             is_named = label and not label.startswith(("child", "container", "nolegend"))
-            defaults = {"series": label if is_named else f"series {at}", "data": file_names(files)}
+            defaults = {"series": label if is_named else f"series {at}", "data": data}
             missing = {name: text for name, text in defaults.items() if name not in table}
             tables.append(table.assign(panel=f"{number}: {panel}" if panel else number, **missing))
     if not tables:
@@ -68,52 +71,15 @@ def as_csv(numbers: pd.DataFrame) -> str:
     return numbers.map(cell).to_csv(index=False, lineterminator="\n")
 
 
-def sources_of(results: Iterable[Any]) -> list[Source]:
-    """List where runs, sweeps, distributions, estimates or tables of points came from."""
-    sources = []
-    for each in results:
-        if isinstance(each, pd.DataFrame):
-            sources += [estimate.source for estimate in each.estimate]
-        elif isinstance(each, ms.Sweep):
-            sources += [run.source for run in each]
-        else:
-            sources.append(getattr(each, "source", each))
-    return sources
-
-
 def files_of(texts: Iterable[str]) -> list[str]:
     """List the stored files that the column data of a figure's CSV names."""
     return sorted({name for text in texts for name in text.split(";") if name})
 
 
-def provenance(sources: list[Source]) -> str:
-    """Say in one sentence how many boards some results rest on, with their seeds and rules."""
-    drawn = [each for each in sources if each.method != "exact"]
-    parts = ["exact counts"] if len(drawn) < len(sources) else []
-    for unit in dict.fromkeys(each.unit for each in drawn):
-        runs = {(each.label, each.n or 0) for each in drawn if each.unit == unit}
-        least, most = min(n for _, n in runs), max(n for _, n in runs)
-        span = count(least) if least == most else f"{count(least)} to {count(most)}"
-        each_run = " per run" if len(runs) > 1 else ""
-        parts.append(f"{span} {unit or 'boards'}{each_run}")
-    parts += [f"seed {seed}" for seed in dict.fromkeys(each.seed for each in drawn)]
-    rules = list(dict.fromkeys(_rule_of(each) for each in sources))
-    if len(rules) <= 3:
-        parts.append(" or ".join(rules))
-    text = "; ".join(parts)
-    return f"{text[0].upper()}{text[1:]}."
-
-
-def _rule_of(source: Source) -> str:
-    if any(getattr(each.placement, "patch", 0) for each in source.ensembles):
-        return "a patch without mines at the start"
-    rule = next((x.first_click for x in source.ensembles if x.first_click != "none"), "none")
-    return _RULES.get(rule, f'the rule "{rule}"')
-
-
 def _drawn_on(ax: Axes) -> Iterator[tuple[Any, pd.DataFrame]]:
     """Give each thing in a panel that shows numbers, with those numbers."""
     is_chart = any(ax.get_xlabel() or ax.get_ylabel() for ax in _sharing_an_axis(ax))
+    is_chart |= any(isinstance(each, QuadMesh) for each in ax.collections)
     for artist in [*ax.lines, *ax.containers, *ax.collections]:
         if hasattr(artist, "points"):
             yield artist, artist.points
@@ -142,8 +108,10 @@ def _read_off(artist: Any, ax: Axes) -> pd.DataFrame | None:
     if isinstance(artist, QuadMesh):
         corners = np.asarray(artist.get_coordinates())
         x, rows = ((corners[:-1, :-1] + corners[1:, 1:]) / 2).reshape(-1, 2).T
+        if ax.yaxis_inverted():  # A heatmap, whose cell 0 reaches from 0 to 1.
+            x, rows = np.floor(x), np.floor(rows)
         values: Any = np.ma.filled(np.ma.asarray(artist.get_array(), float), np.nan).ravel()
-        return pd.DataFrame({"series": [f"row at {row:g}" for row in rows], "x": x, "y": values})
+        return pd.DataFrame({"series": [f"row {row:g}" for row in rows], "x": x, "y": values})
     return None
 
 

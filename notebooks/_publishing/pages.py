@@ -1,0 +1,99 @@
+"""The texts that publishing writes: the gallery, the contents, and each notebook's top."""
+
+from typing import Any
+
+import nbformat
+
+from _publishing.markdown import escaped, link
+from _publishing.record import Entry
+
+_GALLERY = """# Figures
+
+Each figure is here as PNG and PDF. Its CSV holds
+[the numbers that it draws](../data/README.md#the-figures-numbers), and names the stored run behind
+each. For a paper, draw a figure at your own width, with lettered panels and no headline. This also
+prints its caption:
+
+```sh
+make figure NAME=02_expert_3bv WIDTH=3.4 FILE=expert.pdf
+```
+
+Below 5 inches, panels that stand side by side are stacked. This page is written by publishing.
+"""
+_CONTENTS = """# Notebooks
+
+Each notebook asks one question, and opens with its answer. To change one, or to add your own, see
+[Working in the notebooks](../docs/notebooks.md). This page is written by publishing.
+"""
+_SUBJECTS = {  # The numbers of each subject's notebooks.
+    "A tour": [0],
+    "3BV and its distribution": [1, 2, 6, 7],
+    "Density, openings and their phase transition": [3, 4, 5],
+    "Deduction, and where it stops": [8, 9, 10, 11],
+    "Guessing and winning": [12, 13, 14, 15, 22],
+    "Other ways of dealing": [18, 19, 20],
+    "For players": [16, 17, 21],
+}
+_OTHER_SUBJECT = "Further studies"
+_ABOUT_THE_ANSWER = (
+    "*This answer{and_figure} from the published run. Running the cells does not change this "
+    "part: your own results appear below.*"
+)
+
+
+def gallery(
+    entries: dict[str, Entry], runs_of_figure: dict[str, list[str]], tables: set[str]
+) -> str:
+    """Write the page of figures. `runs_of_figure` holds just those that have a CSV.
+
+    `tables` names the files that lie in data/ itself, and not in data/runs/.
+    """
+    sections = [_GALLERY]
+    for notebook, entry in entries.items():
+        for name, caption in entry["figures"].items():
+            links = [link(f"notebook {notebook}", f"../notebooks/{notebook}.ipynb")]
+            links += [f"[PNG]({name}.png)", f"[PDF]({name}.pdf)"]
+            if name in runs_of_figure:
+                links.append(f"[CSV]({name}.csv)")
+            picture = "!" + link(name, f"{name}.png")
+            parts = [f"## {escaped(name)}", picture, caption, " · ".join(links)]
+            if runs := runs_of_figure.get(name):
+                paths = {file: file if file in tables else f"runs/{file}" for file in runs}
+                items = "\n".join("- " + link(x, f"../data/{path}") for x, path in paths.items())
+                parts.append(f"<details><summary>Stored runs</summary>\n\n{items}\n\n</details>")
+            sections.append("\n\n".join(parts) + "\n")
+    return "\n".join(sections)
+
+
+def contents(entries: dict[str, Entry]) -> str:
+    """Write the page that lists the notebooks' questions, by subject."""
+    subject_of = {number: name for name, numbers in _SUBJECTS.items() for number in numbers}
+    rows: dict[str, str] = dict.fromkeys([*_SUBJECTS, _OTHER_SUBJECT], "")
+    for name, entry in entries.items():
+        subject = subject_of.get(int(name[:2]), _OTHER_SUBJECT)
+        rows[subject] += f"| {link(name, f'{name}.ipynb')} | {escaped(entry['question'])} |\n"
+    return _CONTENTS + "".join(
+        f"\n## {subject}\n\n| notebook | question |\n|---|---|\n{text}"
+        for subject, text in rows.items()
+        if text
+    )
+
+
+def put_answer(notebook: nbformat.NotebookNode, entered: dict[str, Any]) -> None:
+    """Write a notebook's answer and main figure below its first cell, in place of earlier ones.
+
+    They form a Markdown cell, which running the notebook cannot erase. The picture is attached to
+    it, so that a copy of the notebook shows it too.
+    """
+    cells = [cell for cell in notebook.cells if "answer" not in cell.metadata.get("tags", ())]
+    if "answer" in entered:
+        top = nbformat.v4.new_markdown_cell(f"**Answer.** {entered['answer']}", id="answer")
+        top.metadata = {"editable": False, "tags": ["answer"]}
+        if main := entered.get("main"):
+            file = f"{main['name']}.png"
+            top.source += "\n\n!" + link(main["title"], f"attachment:{file}")
+            top.attachments = {file: {"image/png": main["png"]}}
+        words = " and this figure come" if main else " comes"
+        top.source += "\n\n" + _ABOUT_THE_ANSWER.format(and_figure=words)
+        cells.insert(1 if cells[0].cell_type == "markdown" else 0, top)
+    notebook.cells = cells
