@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import functools
+import math
+from collections.abc import Sequence
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -17,12 +20,25 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike, NDArray
 
-from msresearch.core._boards import COVERED, MINE, Boards, Cell, as_board, as_cell
+from msresearch.core._boards import (
+    COVERED,
+    MINE,
+    Boards,
+    Cell,
+    as_board,
+    as_cell,
+    as_grids,
+    stacked,
+)
 from msresearch.core.metrics import _counts
 
 _MOST_LETTERED_CELLS = 64 * 64
 _LONGEST_INCHES = 10.0
 _CELL_INCHES = 0.32
+
+_MOST_IN_A_GALLERY = 100
+_GALLERY_INCHES, _GALLERY_CELL_INCHES = 14.5, 0.22
+_NARROWEST_PANEL_INCHES, _LONGEST_PANEL_INCHES = 2.0, 4.8  # The narrowest still holds a title.
 
 _INK = "#222222"
 _ZERO_COLOR, _SHORE_COLOR, _ISOLATED_COLOR, _MINE_COLOR = "#a9d3ee", "#e3f1fa", "#fbe3b8", "#d0d0d0"
@@ -36,33 +52,78 @@ def board(
     clues: bool = True,
     clicks: bool = True,
     title: str | None = None,
-    ax: Axes | None = None,
-) -> Axes:
+    ax: Axes | Sequence[Axes] | NDArray[Any] | None = None,
+) -> Any:
     """Draw a board: openings blue, their shores pale, isolated cells sand, mines as black discs.
 
     Parameters
     ----------
     board
-        One board. Past 4,096 cells only colours are drawn.
+        One board; or for a gallery, a batch or a list of up to 100. Past 4,096 cells only colours
+        are drawn.
     clues, clicks
         Whether to write the numbers, and to ring one shortest set of clicks.
     title
-        Plain text; by default the level and its 3BV.
+        Plain text; by default the level and its 3BV. A gallery has it above those of its boards.
     ax
-        The axes to draw on; by default new ones.
+        The axes to draw on, or for a gallery a list or array of them; by default new ones.
 
     Returns
     -------
-    matplotlib.axes.Axes
-        The axes that were drawn on.
+    matplotlib.axes.Axes or numpy.ndarray
+        The axes that were drawn on; for a gallery, an array with those of each board.
 
     Examples
     --------
     >>> import msresearch as ms
     >>> ms.plot.board([[0, 0, 1, 0]]).get_title()
     '4x1/1: 3BV 2'
+    >>> len(ms.plot.board(ms.generate("beginner", 6, seed=1)))
+    6
     """
-    mines = as_board(board)
+    is_list = isinstance(board, list | tuple) and {getattr(x, "ndim", 0) for x in board} == {2}
+    boards: Any = board if is_list else as_grids(board, "board")  # A list may mix sizes.
+    if is_list or boards.ndim > 2:
+        return _gallery(boards if is_list else stacked(boards), clues, clicks, title, ax)
+    return _one_board(as_board(boards), clues, clicks, title, ax)
+
+
+def _gallery(boards: Any, clues: bool, clicks: bool, title: str | None, ax: Any) -> NDArray[Any]:
+    if not len(boards):
+        raise ValueError("the batch is empty: there is no board to draw")
+    if len(boards) > _MOST_IN_A_GALLERY:
+        raise ValueError(
+            f"a gallery holds at most {_MOST_IN_A_GALLERY} boards, not {len(boards):,}; draw some "
+            "of them, such as boards[:12]"
+        )
+    boards = [as_board(each) for each in boards]
+    axes = _panels(boards) if ax is None else np.ravel(ax)[: len(boards)]
+    if len(axes) < len(boards) or not all(isinstance(each, Axes) for each in axes):
+        raise ValueError(
+            f"ax must hold one Axes for each of the {len(boards)} boards, as plt.subplots gives "
+            "them; leave it out for a new figure"
+        )
+    for mines, panel in zip(boards, axes, strict=True):
+        _one_board(mines, clues, clicks, None, panel)
+    if title:
+        axes[0].figure.suptitle(title, parse_math=False)
+    return axes
+
+
+def _panels(boards: list[Boards]) -> NDArray[Any]:
+    """Make a figure with axes for each board, in rows that are about equally full."""
+    rows, cols = np.max([each.shape for each in boards], axis=0)
+    inches = min(_GALLERY_CELL_INCHES, _LONGEST_PANEL_INCHES / max(rows, cols))
+    width, height = max(cols * inches, _NARROWEST_PANEL_INCHES), max(rows * inches, 0.3) + 0.4
+    down = math.ceil(len(boards) / (_GALLERY_INCHES // width))
+    across = math.ceil(len(boards) / down)
+    figure = plt.figure(figsize=(across * width, down * height), layout="constrained")
+    return np.array([figure.add_subplot(down, across, at + 1) for at in range(len(boards))])
+
+
+def _one_board(mines: Boards, clues: bool, clicks: bool, title: str | None, ax: Any) -> Axes:
+    if not isinstance(ax, Axes | None):
+        raise TypeError(f"for one board, ax must be one Axes, not {type(ax).__name__}")
     numbers, clicked = _counts.clues(mines), _counts.clicks(mines)
     lettered = mines.size <= _MOST_LETTERED_CELLS
     kinds = np.select([mines, numbers == 0, clicked], [3, 0, 2], 1)

@@ -35,6 +35,47 @@ def test_a_large_board_is_drawn_as_one_image():
     assert not ax.collections
 
 
+@pytest.mark.parametrize("form", [np.asarray, list, np.ndarray.tolist, lambda x: x[None]])
+def test_a_batch_is_a_gallery_with_one_panel_for_each_board(form):
+    boards = ms.generate("6x5/4", 9, seed=1)
+    axes = ms.plot.board(form(boards), title="Nine")
+    assert list(axes) == axes[0].figure.axes and axes[0].figure.get_suptitle() == "Nine"
+    for ax, board in zip(axes, boards, strict=True):
+        assert stamped_cells(ax.collections[2]) == np.argwhere(board).tolist()
+        assert ax.get_title() == f"6x5/4: 3BV {ms.bbbv(board)}"
+
+
+def test_a_gallery_may_mix_sizes_and_draw_on_the_users_axes():
+    grid = plt.subplots(2, 2)[1]
+    axes = ms.plot.board([ms.generate(level, seed=1) for level in ("4x3/1", "5x6/2")], ax=grid)
+    assert list(axes) == list(grid[0]) and not grid[1, 0].images
+    assert [ax.images[0].get_array().shape[:2] for ax in axes] == [(3, 4), (6, 5)]
+
+
+@pytest.mark.parametrize(
+    ("boards", "cause"),
+    [
+        ([], "empty"),
+        (np.zeros((0, 9, 9)), "the batch is empty"),
+        (np.broadcast_to(0, (10**9, 9, 9)), r"at most 100 boards, not 1,000,000,000.*boards\[:12"),
+        ([np.zeros((2, 2)), np.full((2, 2), 7)], "only 0"),
+    ],
+)
+def test_a_batch_that_cannot_be_drawn_is_refused_before_a_figure_opens(boards, cause):
+    with pytest.raises(ValueError, match=cause):
+        ms.plot.board(boards)
+    assert not plt.get_fignums()
+
+
+def test_the_axes_must_suit_the_number_of_boards():
+    boards, axes = ms.generate("easy", 3, seed=1), plt.subplots(2)[1]
+    for ax in axes, axes[0]:
+        with pytest.raises(ValueError, match="one Axes for each of the 3 boards"):
+            ms.plot.board(boards, ax=ax)
+    with pytest.raises(TypeError, match="for one board, ax must be one Axes"):
+        ms.plot.board(boards[0], ax=axes)
+
+
 def test_a_view_is_redder_where_the_risk_is_higher():
     ax = ms.plot.view(ms.parse_view("?1?1????"), 2)
     green = ax.images[0].get_array()[0, :, 1]
