@@ -42,6 +42,7 @@ QUESTIONS = {
     "correlation": (lambda r: r.correlation("bbbv", "openings"), lambda t: t.bbbv.corr(t.openings)),
     "ratio": (lambda r: r.ratio("openings", "bbbv"), lambda t: t.openings.sum() / t.bbbv.sum()),
     "std": (lambda r: r["bbbv"].std(), lambda t: t.bbbv.std(ddof=0)),
+    "var": (lambda r: r["bbbv"].var(), lambda t: t.bbbv.var(ddof=0)),
 }
 
 

@@ -18,6 +18,7 @@ import pandas as pd
 
 from msresearch.core._checks import as_bounds, as_float, as_int
 from msresearch.core.dealing._ensemble import EnsembleLike
+from msresearch.runs.results._display import Displayed, shown
 from msresearch.runs.results._estimate import Estimate
 from msresearch.runs.results._intervals import (
     FEW_FOR_A_SHAPE,
@@ -95,6 +96,22 @@ class Shares(Result, abc.ABC):
     @abc.abstractmethod
     def to_frame(self) -> pd.DataFrame:
         """List each value seen, with its probability and the 95% interval in low and high."""
+
+    def var(self) -> Estimate:
+        """Estimate the variance, which is the square of `std()`.
+
+        Returns
+        -------
+        Estimate
+            The variance, with its 95% interval. That of a sample divides by n - 1.
+
+        Examples
+        --------
+        >>> import msresearch as ms
+        >>> print(f"{ms.load('expert')['bbbv'].var():.0f}")
+        378
+        """
+        return self._estimate("var()", f"the variance of {self.name}", *self._variance())
 
     def skewness(self) -> Estimate:
         """Estimate the skewness: the third central moment over the cube of the spread.
@@ -180,6 +197,10 @@ class Shares(Result, abc.ABC):
     def _share_up_to(self, value: float) -> Interval:
         """Bound the share of boards that do not exceed a value."""
 
+    def _variance(self) -> tuple[float, float, float]:
+        square = self.std() ** 2
+        return square.value, square.low, square.high
+
     def _quantile_estimate(self, share: float, value: int) -> Estimate:
         """The interval holds the values that the intervals of the cumulative shares allow."""
         values: list[float] = [-math.inf, *self._values(), math.inf]
@@ -207,7 +228,7 @@ class Shares(Result, abc.ABC):
         return Estimate(value, low, high, name=name, source=self.source._then(f".{call}"))
 
 
-class Distribution(Shares):
+class Distribution(Shares, Displayed):
     """How many boards have each value of one metric. Runs give these.
 
     Parameters
@@ -317,12 +338,8 @@ class Distribution(Shares):
         Estimate
             The standard deviation, with its 95% interval.
         """
-        variance, low, high = self._variance()
-        if self.undecided:  # They add no spread at the mean, and at most that of the whole range.
-            low *= self._decided / self.n
-            high += (self._most or math.inf) ** 2 * self.undecided / self.n
         name = f"the standard deviation of {self.name}"
-        return self._estimate("std()", name, *map(math.sqrt, (variance, low, high)))
+        return self._estimate("std()", name, *map(math.sqrt, self._variance()))
 
     def probability(self, low: float | None = None, high: float | None = None) -> Estimate:
         """Estimate the share of boards in a range.
@@ -353,6 +370,13 @@ class Distribution(Shares):
         return mean_interval(total, squares, cubes, self.n)
 
     def _variance(self) -> tuple[float, float, float]:
+        variance, low, high = self._variance_of_decided()
+        if self.undecided:  # They add no spread at the mean, and at most that of the whole range.
+            low *= self._decided / self.n
+            high += (self._most or math.inf) ** 2 * self.undecided / self.n
+        return variance, low, high
+
+    def _variance_of_decided(self) -> tuple[float, float, float]:
         n, total = self._decided, self._sum(1)
         if n < 2 and not self.exact:
             return math.nan, 0.0, math.inf
@@ -419,7 +443,9 @@ class Distribution(Shares):
         return proportion_interval(hits, self.n)[0], proportion_interval(most, self.n)[1]
 
     def _summary(self) -> dict[str, Any]:
-        summary: dict[str, Any] = {"mean [95%]": self.mean()._numbers(), "std": f"{self.std():.4g}"}
+        """Give this metric's row in the display of a run or a sweep."""
+        mean, std = shown(self.mean()), shown(self.std())
+        summary: dict[str, Any] = {"mean [95%]": " ".join(mean), "std": std[0]}
         if self._counts:
             summary |= dict(zip(["min", "median", "max"], self.quantile([0, 0.5, 1]), strict=True))
         return summary | ({"undecided": self.undecided} if self.undecided else {})
@@ -433,9 +459,18 @@ class Distribution(Shares):
     def _key(self) -> tuple[Any, ...]:
         return self.name, self.source, *self._counts.items()
 
-    def __repr__(self) -> str:
-        summary = ", ".join(f"{key.split()[0]} {text}" for key, text in self._summary().items())
-        return f"Distribution of {self.name} ({self.source.caption}): {summary}"
+    def _title(self) -> str:
+        return f"Distribution of {self.name} ({self.source.caption})"
+
+    def _table(self) -> pd.DataFrame:
+        rows = {"mean": shown(self.mean()), "std": shown(self.std())}
+        if self._counts:
+            low, median, high = self.quantile([0, 0.5, 1])
+            rows["min"] = str(low), ""
+            rows["median"] = str(median), f"[{median.low}, {median.high}]"
+            rows["max"] = str(high), ""
+        table = pd.DataFrame(rows, ["value", "95% interval"]).T
+        return table[["value"]] if self.exact else table
 
 
 @dataclass(frozen=True, repr=False)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple, overload
@@ -16,6 +15,7 @@ from msresearch.core._checks import as_integers, as_metric_name
 from msresearch.core._naming import code_from
 from msresearch.core.dealing._ensemble import Ensemble
 from msresearch.runs.results import _intervals
+from msresearch.runs.results._display import Displayed, with_blanks
 from msresearch.runs.results._distribution import Column, Distribution, Tally
 from msresearch.runs.results._estimate import Estimate
 from msresearch.runs.results._rows import (
@@ -93,7 +93,7 @@ class Contents(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Run(Result):
+class Run(Result, Displayed):
     """The counts of boards 0 to n - 1 of one ensemble under one seed. `ms.sample` makes it.
 
     `run[metric]` gives a `Distribution`, or a `Tally` for a metric that is a vector.
@@ -390,11 +390,8 @@ class Run(Result):
     def __hash__(self) -> int:
         return hash(self._key())
 
-    def __repr__(self) -> str:
-        return self._title() + (f"\n{self._summary().to_string()}" if self._contents.tables else "")
-
-    def _repr_html_(self) -> str:
-        return f"<p>{html.escape(self._title())}</p>{self._summary().to_html(border=0)}"
+    def _ipython_key_completions_(self) -> list[str]:
+        return list(self.metrics)
 
     def _key(self) -> tuple[Any, ...]:
         tables = {(key, np.vstack(t).tobytes()) for key, t in self._contents.tables.items()}
@@ -421,10 +418,9 @@ class Run(Result):
         title = f"Run of {self.n:,} boards of {self.ensemble}{rule}, seed {self.seed}"
         return "; ".join([title, *filter(None, notes)])
 
-    def _summary(self) -> pd.DataFrame:
+    def _table(self) -> pd.DataFrame:
         rows = {each.name: each._summary() for each in self._distributions()}
-        blank = {key: "" for row in rows.values() for key in row}
-        return pd.DataFrame([blank | row for row in rows.values()], list(rows), dtype=object)
+        return with_blanks(list(rows.values()), list(rows))
 
     def _deal(self, metric: str, end: str) -> Boards:
         from msresearch.core.dealing._deal import generate

@@ -10,17 +10,18 @@ import numpy as np
 import pandas as pd
 
 from msresearch.core._checks import as_choice, as_float
+from msresearch.runs.results._display import Displayed, with_blanks
 from msresearch.runs.results._estimate import Estimate, as_estimate
 from msresearch.runs.results._intervals import Floats
 from msresearch.runs.results._run import Run
-from msresearch.runs.results._source import Result, SampleCall, Source, combined
+from msresearch.runs.results._source import NO_RULE, Result, SampleCall, Source, combined, distinct
 from msresearch.runs.results._tables import Description, row_of
 
 _OF_A_RUN = ["ensemble", "rows", "cols", "mines", "density"]
 _NUMBERS = ["value", "low", "high"]
 
 
-class Sweep(Result, Sequence[Run]):
+class Sweep(Result, Displayed, Sequence[Run]):
     """Runs of several ensembles, in order. `ms.sweep` makes it.
 
     Parameters
@@ -149,14 +150,35 @@ class Sweep(Result, Sequence[Run]):
             return sweep_code(calls, *requests.pop())
         return f"ms.Sweep([{', '.join(run.code for run in self)}])"
 
+    def _shared_conditions(self) -> list[str]:
+        """List what holds for every run, which the title says. The rest labels each run's rows."""
+        of_runs = [_conditions(run) for run in self]
+        return [text for first in of_runs[:1] for text in first if all(text in x for x in of_runs)]
+
     def _title(self) -> str:
-        return f"Sweep of {len(self):,} ensembles, {sum(run.n for run in self):,} boards in all"
+        title = f"Sweep of {len(self):,} ensemble{'' if len(self) == 1 else 's'}"
+        if shared := self._shared_conditions():
+            title += f" (each with {', '.join(shared)})"
+        tallies = distinct(f"tally {name}" for run in self for name in run._contents.tallies)
+        return "; ".join([title, *tallies])
 
-    def __repr__(self) -> str:
-        return f"{self._title()}\n{self.to_frame()}"
+    def _table(self) -> pd.DataFrame:
+        rows, labels, shared = [], [], self._shared_conditions()
+        for run in self:
+            level = run.ensemble.level
+            label = ", ".join([str(level), *(x for x in _conditions(run) if x not in shared)])
+            for each in run._distributions():
+                rows.append(each._summary())
+                labels.append((label, f"{level.density:.2%}", each.name))
+        names = ["ensemble", "density", "metric"]
+        return with_blanks(rows, pd.MultiIndex.from_tuples(labels, names=names))
 
-    def _repr_html_(self) -> str:
-        return f"<p>{self._title()}</p>{self.to_frame().to_html(max_rows=12, border=0)}"
+
+def _conditions(run: Run) -> list[str]:
+    """List all that a run rests on, except its level."""
+    no_rule = NO_RULE if run.ensemble.first_click == "none" else ""
+    rules = [f"{name}={value}" for name, value in run.ensemble._rules().items()]
+    return list(filter(None, [no_rule, *rules, *run.source._details()]))
 
 
 def _about(run: Run) -> tuple[Any, ...]:
