@@ -15,13 +15,13 @@ reproduce: $(USERS)  ## Execute the notebooks, and publish them with figures/ an
 figure: $(USERS)  ## make figure NAME=02_expert_3bv WIDTH=3.4 FILE=expert.pdf; with no name, a list.
 	@PYTHONPATH=notebooks $(BIN)/python -m _publishing.figure $(NAME) $(if $(WIDTH),--width $(WIDTH)) $(if $(FILE),-o "$(FILE)")
 
-lab: $(USERS)
-	$(BIN)/python -m jupyterlab notebooks
+lab: $(USERS)  ## Open notebook 00 in JupyterLab.
+	$(BIN)/python -m jupyterlab --config tools/lab/config.py
 
 site: $(PUBLISHERS)  ## Build build/site from the docs, the docstrings and the saved notebooks.
 	$(BIN)/python tools/site/build.py
 
-site-test: site $(SITE_TESTERS)  ## Test the site in Chromium, which must be on the PATH.
+site-test: site $(USERS) $(SITE_TESTERS)  ## Test the site and JupyterLab in Chromium, from the PATH.
 	$(BIN)/python -m pytest tests/site
 
 from-scratch: $(USERS)  ## Compute all of data/ again, and compare. Run it again to resume.

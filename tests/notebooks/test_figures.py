@@ -2,24 +2,25 @@
 
 import importlib
 import io
-import itertools
 import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
 import seaborn
+from legibility import faults_of_text
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection, QuadMesh
 from matplotlib.container import BarContainer
-from matplotlib.text import Text
 from notebook_tools import ROOT, code_cells, edit
 from scipy.spatial import KDTree
 
-from msresearch.study import _page, _tracing
+import msresearch.study
+from _publishing import paper, tracing
 
 FIGURES = ROOT / "figures"
 NAMES = sorted(path.stem for path in FIGURES.glob("*.png"))
@@ -31,33 +32,6 @@ def run(*arguments, top=ROOT):
     return subprocess.run(
         command, cwd=top / "notebooks", capture_output=True, text=True, encoding="utf-8"
     )
-
-
-def texts_drawn(fig, monkeypatch):
-    """Give each text that reaches the page, with its size and its box."""
-    found, draw = {}, Text.draw
-
-    def noting(text, renderer):
-        if text.get_visible() and text.get_text().strip():
-            found[text] = text.get_text(), text.get_size(), text.get_window_extent(renderer)
-        draw(text, renderer)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(Text, "draw", noting)
-        fig.canvas.draw()
-    return list(found.values())
-
-
-def faults_of_text(fig, monkeypatch):
-    """List the texts that are too small, cut off, or printed over another."""
-    texts, page = texts_drawn(fig, monkeypatch), fig.bbox.padded(1)
-    assert texts
-    faults = [f"small: {text}" for text, size, _ in texts if size < 7]
-    faults += [f"cut: {text}" for text, _, box in texts if page.count_contains(box.corners()) < 4]
-    for (a, _, box), (b, _, other) in itertools.combinations(texts, 2):
-        if box.padded(-1.5).overlaps(other.padded(-1.5)):
-            faults.append(f"overlap: {a} | {b}")
-    return faults
 
 
 def heights_drawn(ax):
@@ -184,20 +158,18 @@ def test_in_a_narrow_column_each_figure_is_legible_and_draws_its_csv(
 ):
     faults = {}
 
-    def inspect(fig, name, caption):
+    def inspect(study, fig, name, title, **options):
+        paper.lay_out(fig, 3.4)
         check_csv(fig, name)
-        faults[name] = faults_of_text(fig, monkeypatch)
+        faults[name] = faults_of_text(fig)
         plt.close(fig)
 
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(_page, "paper", _page.Paper(3.4))
-    monkeypatch.setattr(_page, "save_for_paper", inspect)
+    monkeypatch.setattr(msresearch.study.Study, "show", inspect)
     with plt.rc_context():
-        importlib.reload(importlib.import_module("msresearch.study.draw"))  # It sets the look.
         variables = {"__name__": "__main__", "display": print}
         for cell in code_cells(ROOT / "notebooks" / f"{notebook}.ipynb"):
-            if "live" not in cell.metadata.get("tags", ()):
-                exec(re.sub(r"(?m)^[%!].*", "", cell.source), variables)
+            exec(cell.source, variables)
     assert faults == {name: [] for name in ENTRIES[notebook]["figures"]}
 
 
@@ -207,7 +179,7 @@ def test_a_chart_by_seaborn_is_traced_and_its_labels_stay_text():
     seaborn.lineplot(table, x="a", y="b", hue="kind", ax=axes[0])
     seaborn.scatterplot(table, x="b", y="a", hue="kind", ax=axes[1])
     seaborn.barplot(table, x="kind", y="b", errorbar=None, ax=axes[2])
-    assert _tracing.as_csv(_tracing.numbers_of(fig, ["run.csv"])).splitlines()[1:] == [
+    assert tracing.as_csv(tracing.numbers_of(fig, [Path("run.csv")])).splitlines()[1:] == [
         "1: b,'=1+1,1,3.5,,,run.csv",
         "1: b,other,2,-4,,,run.csv",
         "2: a,'=1+1,3.5,1,,,run.csv",

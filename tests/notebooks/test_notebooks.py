@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 
+import nbformat
 import pytest
 from notebook_tools import (
     NOTEBOOKS,
@@ -18,7 +19,7 @@ from notebook_tools import (
 )
 
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-ENTRIES = json.loads((ROOT / "notebooks/_publishing/published.json").read_text(encoding="utf-8"))
+WIDGET = "application/vnd.jupyter.widget-view+json"
 
 # Another seed, a hundredth of the effort, and a level that no notebook knows in place of the last.
 OTHER_PARAMETERS = """
@@ -29,6 +30,11 @@ if "LEVEL" in globals():
     LEVEL = "12x10/18"
 if isinstance(globals().get("LOGICS"), dict):
     LOGICS = {"single": LOGICS["single"]}
+"""
+# A figure otherwise shows its title and its caption only as pixels.
+PRINT_TITLES = """
+from msresearch.study import _figures
+_figures.add_texts = lambda _, title, caption: print(f"{title}. {caption}")
 """
 
 
@@ -41,31 +47,30 @@ def test_a_notebook_is_saved_in_order_and_without_warnings(path):
 
 
 @each_notebook
-def test_a_notebook_opens_with_its_parameters_its_answer_and_its_main_figure(path):
-    first, second, *_ = code_cells(path)
-    assert "parameters" in first.metadata.tags
-    assert {"SEED", "EFFORT"} <= set(re.findall(r"(?m)^(\w+) =", first.source))
-    answer, figure = second.outputs
-    assert answer.data["text/markdown"].startswith("**Answer.**") and "image/png" in figure.data
+def test_a_notebook_opens_with_its_answer_its_main_figure_and_its_parameters(path):
+    _, top, parameters, *_ = nbformat.read(path, 4).cells
+    answer, picture, note = top.source.rsplit("\n\n", 2)
+    assert top.cell_type == "markdown" and "published run" in note
+    assert answer.startswith("**Answer.**") and answer in markdown_of(path)
+    (file,) = top.attachments
+    assert picture.endswith(f"(attachment:{file})") and (ROOT / "figures" / file).exists()
+    assert "parameters" in parameters.metadata.tags
+    assert {"SEED", "EFFORT"} <= set(re.findall(r"(?m)^(\w+) =", parameters.source))
 
 
 @each_notebook
 def test_a_notebooks_links_lead_somewhere(path):
     cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
     texts = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown"]
-    targets = re.findall(r"\]\((?!http)([^)#]+)", "\n".join(texts + markdown_of(path)))
+    targets = re.findall(r"\]\((?!http|attachment:)([^)#]+)", "\n".join(texts + markdown_of(path)))
     assert targets and [each for each in targets if not (path.parent / each).exists()] == []
 
 
 @pytest.mark.record
 @each_notebook
-def test_a_notebook_stays_true_under_other_parameters_and_changes_nothing(clone, path):
+def test_a_notebook_runs_under_other_parameters_and_changes_nothing(clone, path):
     edit(clone, path.name, 0, lambda source: source + OTHER_PARAMETERS)
-    # The last cell reports every headline, which a figure otherwise shows only as pixels.
-    spy = "from msresearch.study import _page\nheadlines = []\n"
-    spy += "_page.add_texts = lambda _, headline, note: headlines.append(f'{headline}. {note}')\n"
-    edit(clone, path.name, 1, lambda source: spy + source)
-    edit(clone, path.name, -1, lambda source: source + "\nprint(*headlines)")
+    edit(clone, path.name, 1, lambda source: f"{source}\n{PRINT_TITLES}")
     before, done = record_in(clone), execute(clone, path.name)
     assert done.returncode == 0, done.stderr
     assert record_in(clone) == before
@@ -75,12 +80,7 @@ def test_a_notebook_stays_true_under_other_parameters_and_changes_nothing(clone,
     shown = " ".join(" ".join(texts).split())
     assert not re.search(r"\b(nan|NaN|None)\b", shown)
     assert "seed 2026" not in shown or path == NOTEBOOKS[0]  # That one quotes a shipped run.
-    source = "\n".join(cell.source for cell in code_cells(path))
-    fixed_texts = re.findall(r"finding[=(]\s*(\"\"\"|\"|')(.*?)\1", source, re.DOTALL)
-    findings = [" ".join(text.split()) for _, text in fixed_texts if text]
-    assert [each for each in findings if each in shown] == []
-    published = " ".join([*markdown_of(path), *ENTRIES[path.stem]["figures"].values()])
-    assert [each for each in findings if each not in " ".join(published.split())] == []
+    assert not any(o.get("name") == "stderr" or WIDGET in o.get("data", {}) for o in outputs)
 
 
 def test_an_install_exposes_no_module_of_the_notebooks(tmp_path):
@@ -94,5 +94,4 @@ def test_papermill_works_as_the_manual_says(tmp_path):
     (command,) = re.findall(r"(?m)^papermill (.*)", manual)
     command = command.replace("notebooks/", f"{ROOT}/notebooks/")
     subprocess.run(f"{sys.executable} -m papermill {command}", shell=True, cwd=tmp_path, check=True)
-    answer = markdown_of(tmp_path / "out.ipynb")[0]
-    assert "Of 10⁷ Expert boards" in answer and "not the published parameters" in answer
+    assert "Of 10⁷ Expert boards" in markdown_of(tmp_path / "out.ipynb")[-1]

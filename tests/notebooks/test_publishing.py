@@ -21,8 +21,8 @@ from notebook_tools import NOTEBOOKS, ROOT, code_cells, edit, execute, markdown_
 
 import execute as command
 import msresearch as ms
-from msresearch.study import _page
-from msresearch.study import _record as record
+import msresearch.study
+from _publishing import drafting, record
 
 NEW = "97_my_study.ipynb"
 RUN = "9x9-10_exact"  # One that ships.
@@ -83,12 +83,11 @@ def publish(tmp_path, monkeypatch):
 
     def save(fig, path):
         for suffix in "png", "pdf":
-            record.write(Path(f"{path}.{suffix}"), fig.texts[0].get_text())
+            record.write(Path(f"{path}.{suffix}"), fig.get_suptitle())
 
     def execute_here(paths, folder, jobs, draft):
         for path in paths:
-            monkeypatch.setenv("MSRESEARCH_DRAFT", str(draft.entered_by(path.stem)))
-            monkeypatch.setenv("MSRESEARCH_NOTEBOOK", path.name)
+            drafting.begin(draft.entered_by(path.stem))
             try:
                 exec("\n".join(cell.source for cell in code_cells(path)), {})
             except ValueError as error:
@@ -104,7 +103,8 @@ def publish(tmp_path, monkeypatch):
             return error.code
         return ""
 
-    monkeypatch.setattr(_page, "save", save)
+    monkeypatch.setattr(msresearch.study, "Study", msresearch.study.Study)  # To be put back.
+    monkeypatch.setattr(drafting, "save", save)
     monkeypatch.setattr(command.kernels, "execute_all", execute_here)
     return run
 
@@ -172,6 +172,7 @@ def test_a_copy_of_the_template_enters_the_record_and_can_be_changed_and_removed
     assert (
         f"{row.data},{NEW},97_my_study,my_study.isolated.mean" in after["data/index.csv"].decode()
     )
+    assert "It has dozens." in nbformat.read(clone / "notebooks" / NEW, 4).cells[1].source
     assert execute(clone, NEW, "--publish").returncode == 0 and record_in(clone) == after
 
     edit(clone, NEW, 0, lambda source: source.replace("2026", "7"))
@@ -190,9 +191,9 @@ def test_a_copy_of_the_template_enters_the_record_and_can_be_changed_and_removed
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("assert mean.value < 0", "AssertionError"),
+        ("study.claim('It is negative.', holds=mean.value < 0)", "not hold: It is negative."),
         ("study.register('expert.bbbv.mean', mean, 'The mean')", "same id"),
-        ("study.show(draw.figure(height=1)[0], '../outside', 'A title')", "cannot name a figure"),
+        ("study.show(plt.figure(), '../outside', 'A title')", "cannot name a figure"),
     ],
 )
 def test_a_failure_leaves_the_record_as_it_was(with_template, line, cause):
@@ -252,6 +253,10 @@ def test_the_owners_of_the_shipped_tables_publish_them(clone, publish):
     play = write_study(clone, code, "22_perfect_play.ipynb")
     assert publish(law, play, "--accept-parameters", "--drop") == ""
     assert [len(table_of(clone / "data" / x)) for x in ("law.csv", "perfect_play.csv")] == [2, 1]
+
+
+def test_a_fit_that_fails_stops_publishing(empty, publish):
+    assert "invalid literal" in publish(write_study(empty, "study.attempt(int, 'x')"))
 
 
 def test_a_figure_with_a_dot_in_its_name_is_written(empty, publish):

@@ -23,13 +23,13 @@ _HEADING_LINK = re.compile(r"(?<=\]\(#)[^)]+")  # Jupyter keeps capitals and com
 _CITED = re.compile(
     r"(-?\d[\d,]*\.?\d*(?:e-?\d+)?(?:%| million| trillion)?)<!--([\w.-]+)(:\w+)?-->"
 )
-_PRESENTS = re.compile(r"\A(say|study\.(verdict|finding))\(|^study\.show\(", re.MULTILINE)
+_PRESENTS = re.compile(r"\Asay\(|^study\.show\(", re.MULTILINE)
 _SAVED_COPY = (
     "*This page is the notebook `{path}`, as it was published. To change it and run it, "
     "[install the project](../start.md).*"
 )
 _LONGEST_SHOWN = 15  # Lines of code.
-_OPENING_CELLS = 2  # A notebook's parameters and imports, which stand above its answer.
+_OPENING_CELLS = 2  # A notebook's parameters and imports.
 
 
 def gather_pages(folder: Path) -> None:
@@ -101,7 +101,9 @@ def _notebook(path: str, folder: Path) -> nbformat.NotebookNode:
     notebook = nbformat.read(ROOT / path, as_version=4)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            cell.source = _for_the_site(cell.source, path, folder)
+            cell.pop("attachments", None)  # The main figure, which Sphinx takes from its file.
+            source = cell.source.replace("](attachment:", "](../figures/")
+            cell.source = _for_the_site(source, path, folder)
         for data in (output.get("data", {}) for output in cell.get("outputs", [])):
             if "text/markdown" in data:
                 data["text/markdown"] = _for_the_site(data["text/markdown"], path, folder)
@@ -114,7 +116,7 @@ def _notebook(path: str, folder: Path) -> nbformat.NotebookNode:
 
 
 def _fold_code(cells: list[nbformat.NotebookNode]) -> None:
-    """Fold the code that stands above the answer, is long, or only draws or writes prose."""
+    """Fold the code that sets the notebook up, is long, or only draws or writes prose."""
     for number, cell in enumerate(cells):
         is_long = len(cell.source.splitlines()) > _LONGEST_SHOWN
         if number < _OPENING_CELLS or is_long or _PRESENTS.search(cell.source):
@@ -132,14 +134,10 @@ def _describe_figures(cells: list[nbformat.NotebookNode]) -> None:
     def shown(cell: nbformat.NotebookNode, kind: str) -> list[str]:
         return [each.data[kind] for each in cell.outputs if kind in each.get("data", {})]
 
-    caption_of = {}  # By picture, since the main one is shown at the top too.
     for cell in cells:
-        names = re.findall(r"Figure `(.+?)`", " ".join(shown(cell, "text/markdown")))
-        for picture, name in zip(shown(cell, "image/png"), names, strict=False):
-            caption_of[picture] = _as_text(captions[name])
-    for cell in cells:
-        for picture in shown(cell, "image/png")[:1]:
-            caption = caption_of.get(picture, "What the code above draws")
+        if shown(cell, "image/png"):
+            name = re.search(r"Figure `(.+?)`", " ".join(shown(cell, "text/markdown")))
+            caption = _as_text(captions[name[1]]) if name else "What the code above draws"
             cell.metadata.setdefault("mystnb", {})["image"] = {"alt": caption}
 
 
