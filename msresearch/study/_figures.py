@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogFormatterSciNotation, NullFormatter
-from matplotlib.transforms import Bbox
+from matplotlib.transforms import Affine2D
 
 import msresearch as ms
 from msresearch.runs.results._source import NO_RULE, Source
@@ -121,14 +121,16 @@ def _make_room(fig: Any, below: float, above: float) -> None:
     """Keep so many inches free below and above the panels, which stay as large as they are."""
     old_below, old_above = getattr(fig, "room_for_texts", (0, 0))
     old_height = fig.get_figheight()
-    inner = old_height - old_below - old_above
-    height = below + inner + above
-    boxes = [ax.get_position(original=True) for ax in fig.axes]
+    height = old_height + (below - old_below) + (above - old_above)
+    move = Affine2D().scale(1, old_height).translate(0, below - old_below).scale(1, 1 / height)
+    boxes = [ax.get_position(original=True) for ax in fig.axes]  # Twin axes move together.
     for ax, box in zip(fig.axes, boxes, strict=True):
-        y0, y1 = (box.intervaly * old_height - old_below + below) / height
-        ax.set_position(Bbox([[box.x0, y0], [box.x1, y1]]))
+        ax.set_position(box.transformed(move))
     for legend in fig.legends:
-        legend.set_bbox_to_anchor((0, below / height, 1, inner / height), fig.transFigure)
+        box = legend.get_bbox_to_anchor().transformed(fig.transFigure.inverted())
+        legend.set_bbox_to_anchor(box.transformed(move), fig.transFigure)
+    for text in fig.texts:
+        text.set_position(move.transform(text.get_position()))
     fig.set_figheight(height)
     fig.room_for_texts = below, above
 

@@ -55,6 +55,8 @@ def begin(name: str, width: float, file: str) -> None:
 def lay_out(fig: Figure, width: float) -> None:
     """Give a figure a width in inches, and letter its panels."""
     panels = panels_of(fig)
+    if fig.get_layout_engine() is None:  # It was drawn without the project's style.
+        fig.set_layout_engine("tight")
     scale, height = width / fig.get_figwidth(), fig.get_figheight()
     if width < NARROW:
         height *= _stack(fig, panels)
@@ -70,9 +72,11 @@ def lay_out(fig: Figure, width: float) -> None:
 
 def _stack(fig: Figure, panels: list[Axes]) -> float:
     """Put the panels in one column, or in two if they are small. Give how many times as tall."""
-    grid = panels[0].get_gridspec()
-    if grid is None or grid.ncols == 1 or any(ax.get_gridspec() is not grid for ax in panels):
+    grid = panels[0].get_gridspec() if panels else None
+    if grid is None or grid.ncols == 1:
         return 1
+    if [ax.get_subplotspec() for ax in panels] != list(grid)[: len(panels)]:
+        return 1  # It is no plain grid: it may be a mosaic, or have twin axes.
     across = 2 if grid.ncols > 3 or (grid.ncols == 3 and grid.nrows > 1) else 1
     rows = math.ceil(len(panels) / across)
     stacked = fig.add_gridspec(rows, across)

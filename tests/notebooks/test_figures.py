@@ -187,3 +187,17 @@ def test_a_chart_by_seaborn_is_traced_and_its_labels_stay_text():
         "3: b,series 1,'=1+1,3.5,,,run.csv",
         "3: b,series 1,other,-4,,,run.csv",
     ]
+
+
+@pytest.mark.parametrize("layout", ["constrained", None])
+def test_a_narrow_column_stacks_plain_panels_but_leaves_twin_axes_together(layout):
+    fig, (left, right) = plt.subplots(1, 2, sharey=True, layout=layout)
+    left.set_ylabel("height")
+    paper.lay_out(fig, 3.4)
+    assert left.get_position().y0 > right.get_position().y1 and right.get_ylabel() == "height"
+    assert right.get_yticklabels() and fig.get_figwidth() == 3.4
+
+    fig, (left, right) = plt.subplots(1, 2, layout=layout)
+    twin = left.twinx()
+    paper.lay_out(fig, 3.4)
+    assert twin.get_position().bounds == left.get_position().bounds

@@ -60,6 +60,7 @@ def chart_with_a_legend():
     fig, ax = plt.subplots(figsize=(3, 2))
     ms.plot.distribution(ms.sample("beginner", 100, seed=1), label="Beginner", ax=ax)
     draw.legend(fig, ax)
+    fig.supxlabel("A label of the whole figure")
     return fig
 
 
@@ -79,8 +80,10 @@ def test_a_saved_figure_holds_its_title_and_caption_clear_of_its_panels(study, c
     assert "earlier" not in saved.lower()
 
     parts = [each.get_tightbbox() for each in [*fig.axes, *fig.legends]]
-    for box in (text.get_window_extent() for text in fig.texts):
-        assert fig.bbox.count_contains(box.corners()) == 4 and not box.count_overlaps(parts)
+    for text in fig.texts:
+        box, others = text.get_window_extent(), [x for x in fig.texts if x is not text]
+        assert fig.bbox.count_contains(box.corners()) == 4
+        assert not box.count_overlaps([*parts, *(each.get_window_extent() for each in others)])
 
 
 def test_showing_a_figure_again_leaves_it_as_it_was(study):
