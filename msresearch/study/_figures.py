@@ -1,7 +1,6 @@
 """Giving a figure its title, and a caption that says what it rests on."""
 
 import textwrap
-from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -23,10 +22,12 @@ _RULES = {
 }
 
 
-def sources_of(results: Iterable[Any]) -> list[Source]:
-    """List where runs, sweeps, distributions, estimates or tables of points came from."""
+def sources_of(results: Any) -> list[Source]:
+    """List where runs, sweeps, estimates or tables of points came from: one, several or None."""
+    if isinstance(results, pd.DataFrame) or hasattr(results, "source"):
+        results = [results]
     sources = []
-    for each in results:
+    for each in () if results is None else results:
         if isinstance(each, pd.DataFrame):
             sources += [estimate.source for estimate in each.estimate]
         elif isinstance(each, ms.Sweep):
@@ -51,7 +52,7 @@ def full_caption(fig: Figure, caption: str, sources: list[Source]) -> str:
     if 0 < len(rules) <= 3:
         facts.append(" or ".join(rules))
     if _has_intervals(fig):
-        facts.append("95% intervals")
+        facts.append("95% intervals" if facts else "95% intervals are drawn")
     lines = [" ".join(caption.split())]
     if text := "; ".join(facts):
         lines.append(f"{text[0].upper()}{text[1:]}.")

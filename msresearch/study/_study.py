@@ -135,7 +135,7 @@ class Study:
         title: str,
         *,
         caption: str = "",
-        runs: Iterable[Any] | None = None,
+        runs: Any = None,
         main: bool = False,
     ) -> None:
         """Write a title and a caption into a figure, and show it. `fig.savefig` keeps both.
@@ -150,7 +150,7 @@ class Study:
         main
             Whether publishing puts it at the top of the notebook too.
         """
-        note = _figures.full_caption(fig, caption, _figures.sources_of(runs or ()))
+        note = _figures.full_caption(fig, caption, _figures.sources_of(runs))
         _figures.write_powers_large(fig)
         _figures.add_texts(fig, title, note)
         display(fig)

@@ -113,7 +113,8 @@ def count(n: int) -> str:
 def _two_digits(x: float) -> str:
     rounded = float(f"{x:.2g}")
     if rounded >= 10**15:
-        return f"{rounded:.2g}"
+        leading = f"{rounded:.1e}".partition("e")[0]
+        return f"{leading} × {power_of_ten(rounded / float(leading))}"
     for word, size in _LARGE_NUMBERS.items():
         if rounded >= size:
             return f"{rounded / size:g} {word}"

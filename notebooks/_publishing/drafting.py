@@ -83,12 +83,12 @@ class DraftStudy(Study):
         title: str,
         *,
         caption: str = "",
-        runs: Iterable[Any] | None = None,
+        runs: Any = None,
         main: bool = False,
     ) -> None:
         _names.check_figure(name)
         self._check_first_use(name, "figures")
-        sources = _figures.sources_of(runs or ())
+        sources = _figures.sources_of(runs)
         files = sorted(files_of(sources), key=lambda file: file.name)
         numbers = tracing.numbers_of(fig, files)
         if len(numbers) and runs is None and self._entered["runs"] and not any(numbers.data):

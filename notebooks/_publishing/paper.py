@@ -5,7 +5,6 @@ The figure gets the width that was asked for, and letters on its panels, but no 
 
 import math
 import string
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -37,11 +36,11 @@ def begin(name: str, width: float, file: str) -> None:
             title: str,
             *,
             caption: str = "",
-            runs: Iterable[Any] | None = None,
+            runs: Any = None,
             main: bool = False,
         ) -> None:
             if name == wanted:
-                note = _figures.full_caption(fig, caption, _figures.sources_of(runs or ()))
+                note = _figures.full_caption(fig, caption, _figures.sources_of(runs))
                 lay_out(fig, width)
                 fig.savefig(file, dpi=300)
                 words = f"{title}. {note}".split()
@@ -77,11 +76,13 @@ def _stack(fig: Figure, panels: list[Axes]) -> float:
         return 1
     if [ax.get_subplotspec() for ax in panels] != list(grid)[: len(panels)]:
         return 1  # It is no plain grid: it may be a mosaic, or have twin axes.
+    has_two_rows = grid.nrows == 2 and grid.ncols > 2 and len(panels) == 2 * grid.ncols
     across = 2 if grid.ncols > 3 or (grid.ncols == 3 and grid.nrows > 1) else 1
     rows = math.ceil(len(panels) / across)
     stacked = fig.add_gridspec(rows, across)
     for at, ax in enumerate(panels):
-        ax.set_subplotspec(stacked[at])
+        # Two rows become two columns, so that the panels of a row stay together.
+        ax.set_subplotspec(stacked[at % rows, at // rows] if has_two_rows else stacked[at])
     for ax in panels:  # A panel that shares its axis with one above or beside it had no labels.
         ax.tick_params(labelbottom=True)
         if len(sharing := ax.get_shared_y_axes().get_siblings(ax)) > 1:

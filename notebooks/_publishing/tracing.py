@@ -95,7 +95,8 @@ def _read_off(artist: Any, ax: Axes) -> pd.DataFrame | None:
     """Read the numbers of something that was drawn by seaborn or matplotlib."""
     if type(artist) is Line2D and artist.get_transform() == ax.transData:  # Not a guide.
         table = pd.DataFrame(artist.get_xydata(), columns=["x", "y"])
-        return _with_names(table, ax, ax.xaxis, [artist.get_color()])
+        has_label = not str(artist.get_label()).startswith("_child")
+        return _with_names(table, ax, ax.xaxis, [] if has_label else [artist.get_color()])
     if isinstance(artist, PathCollection):
         table = pd.DataFrame(np.asarray(artist.get_offsets()), columns=["x", "y"])
         return _with_names(table, ax, ax.xaxis, artist.get_facecolor())
@@ -111,7 +112,8 @@ def _read_off(artist: Any, ax: Axes) -> pd.DataFrame | None:
         if ax.yaxis_inverted():  # A heatmap, whose cell 0 reaches from 0 to 1.
             x, rows = np.floor(x), np.floor(rows)
         values: Any = np.ma.filled(np.ma.asarray(artist.get_array(), float), np.nan).ravel()
-        return pd.DataFrame({"series": [f"row {row:g}" for row in rows], "x": x, "y": values})
+        series = [f"{ax.get_ylabel() or 'row'} {row:g}" for row in rows]
+        return pd.DataFrame({"series": series, "x": x, "y": values})
     return None
 
 

@@ -17,7 +17,9 @@ from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
 TOUR = "notebooks/00_start_here.ipynb"
-SHOWN = ".jp-MainAreaWidget:not(.lm-mod-hidden)"  # The document in front.
+SHOWN = ".jp-NotebookPanel >> nth=0 >>"  # Within the notebook that was opened first.
+
+expect.set_options(timeout=60_000)
 
 
 def lab_arguments():
@@ -56,7 +58,7 @@ def server(top, tmp_path):
 @pytest.fixture
 def page(server, browser):
     """JupyterLab's page. It may ask nothing of any other host."""
-    context = browser.new_context(viewport={"width": 1300, "height": 12_000})  # All cells in view.
+    context = browser.new_context(viewport={"width": 1300, "height": 900})
     context.route(lambda url: urlsplit(url).netloc != urlsplit(server).netloc, lambda x: x.abort())
     page = context.new_page()
     page.set_default_timeout(60_000)
@@ -67,8 +69,8 @@ def page(server, browser):
 
 
 def expect_the_published_answer(page):
-    top = page.locator(f"{SHOWN} .jp-MarkdownCell", has_text="from the published run")
-    expect(top).to_contain_text("Answer.", timeout=60_000)
+    top = page.locator(f"{SHOWN} .jp-MarkdownCell", has_text="Running the cells does not change")
+    expect(top).to_contain_text("Answer.")
     expect(top.locator("img")).not_to_have_js_property("naturalWidth", 0)
 
 
@@ -92,17 +94,18 @@ def test_each_link_of_the_tour_opens_its_file(page):
         path = (ROOT / "notebooks" / target).resolve().relative_to(ROOT).as_posix()
         page.locator(f'{SHOWN} a[href*="/files/{path}"]').first.click()
         tab = page.locator(f'.lm-DockPanel-tabBar .lm-mod-current[title*="Path: {path}"]')
-        expect(tab).to_be_visible(timeout=60_000)
+        expect(tab).to_be_visible()
         if path.endswith(".md"):
-            expect(page.locator(f"{SHOWN} .jp-RenderedMarkdown h1")).to_be_visible(timeout=60_000)
-        page.locator(f'.lm-DockPanel-tabBar .lm-TabBar-tab[title*="Path: {TOUR}"]').click()
+            expect(page.locator(".jp-MarkdownViewer h1")).to_be_visible()
+        tab.locator(".lm-TabBar-tabCloseIcon").click()
+        expect(tab).to_have_count(0)
     expect(page.locator(".jp-Dialog")).to_have_count(0)
 
 
 def test_the_tour_runs_and_is_saved_and_reopened_with_nothing_broken(page, top):
     published = nbformat.read(top / TOUR, 4)
     cells = sum(cell.cell_type == "code" for cell in published.cells)
-    expect(page.locator("#jp-main-statusbar")).to_contain_text("Idle", timeout=60_000)
+    expect(page.locator("#jp-main-statusbar")).to_contain_text("Idle")
     choose(page, "Edit", "Clear Outputs of All Cells")
     expect_the_published_answer(page)
     choose(page, "Run", "Run All Cells")
@@ -121,5 +124,5 @@ def test_the_tour_runs_and_is_saved_and_reopened_with_nothing_broken(page, top):
     page.reload()
     expect_the_published_answer(page)
     pictures = sum("image/png" in each.get("data", {}) for each in outputs)
-    expect(page.locator(f"{SHOWN} .jp-OutputArea img")).to_have_count(pictures, timeout=60_000)
-    expect(page.locator(SHOWN)).not_to_contain_text("Error")
+    expect(page.locator(f"{SHOWN} .jp-OutputArea img")).to_have_count(pictures)
+    expect(page.locator(f"{SHOWN} .jp-Notebook")).not_to_contain_text("Error")

@@ -86,6 +86,14 @@ def test_a_saved_figure_holds_its_title_and_caption_clear_of_its_panels(study, c
         assert not box.count_overlaps([*parts, *(each.get_window_extent() for each in others)])
 
 
+def test_a_figure_takes_its_runs_one_by_one_or_together(study):
+    runs = study.sweep(["beginner", "expert"], 200)
+    points = runs.points("bbbv")
+    for given in runs, runs[0], [runs], points, points.estimate, points.estimate[0]:
+        study.show(fig := plt.figure(), "a", "A title", runs=given)
+        assert fig.texts[-1].get_text().startswith("100 boards")
+
+
 def test_showing_a_figure_again_leaves_it_as_it_was(study):
     fig, places = chart_with_a_legend(), []
     for _ in range(2):
@@ -98,6 +106,7 @@ def test_showing_a_figure_again_leaves_it_as_it_was(study):
     ("share", "text"),
     [
         ((2e-7, 2.42e-8, 7.22e-7), "one in 5 million [1.4 million to 41 million]"),  # 2 of 10⁷.
+        ((2.2e-19, 2.2e-19, 2.2e-19), "one in 4.5 × 10¹⁸"),
         ((0.01, 0.0099, 0.0101), "one in 100"),
         ((0, 0, 3.7e-9), "fewer than one in 270 million"),
     ],
