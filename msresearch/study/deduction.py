@@ -9,11 +9,22 @@ from msresearch.study import Study
 
 ALL_LOGICS = ["single", "pair", "frontier", "full"]
 LOGIC_COLORS = {"single": "#999999", "pair": "#56b4e9", "frontier": "#222222", "full": "#8e4585"}
-SHORTEST_DISTANCE = 32  # Survival over less than this depends on the start.
+LOGIC_WORDS = {
+    "single": "one clue at a time",
+    "pair": "pairs of clues",
+    "frontier": "all clues together",
+    "full": "all clues and the mine counter",
+}
+
+# A guess at each threshold, from a pilot run. It only centres the densities that are sampled.
+# The measured thresholds are in the register, as lattice.deduction.LOGIC.density.
+GUESSES = {"single": 0.2033, "pair": 0.2494, "frontier": 0.2521, "full": 0.2521}
+
+_SHORTEST_DISTANCE = 32  # Survival over less than this depends on the start.
 
 
 def patched_square(side: int, density: float, patch_radius: int = 1) -> ms.Ensemble:
-    """Give a square of independent mines, but for a patch about its centre."""
+    """Give a square of independent mines, with a patch free of them about its centre."""
     level = ms.Level(rows=side, cols=side, density=density)
     return ms.Ensemble(level, start=(side // 2, side // 2), placement=ms.Independent(patch_radius))
 
@@ -60,6 +71,12 @@ def crossing_points(
     return points.assign(side=points.rows)
 
 
+def chances_at(points: pd.DataFrame, density: float) -> NDArray[np.float64]:
+    """Read the chance at one density off each side's curve, in a table of `crossing_points`."""
+    curves = [curve for _, curve in points.groupby("side")]
+    return np.array([np.interp(density, curve.density, curve.value) for curve in curves])
+
+
 def survival_runs(
     study: Study, logic: str, guess: float, radius: int = 1024, patch_radius: int = 1, n: int = 5000
 ) -> ms.Sweep:
@@ -74,7 +91,7 @@ def doubling_points(runs: ms.Sweep) -> pd.DataFrame:
     rows = []
     for run in runs:
         (metric,) = run.metrics
-        level, distance = run.ensemble.level, SHORTEST_DISTANCE
+        level, distance = run.ensemble.level, _SHORTEST_DISTANCE
         while 2 * distance <= level.rows // 2 and distance <= run[metric].quantile(1):
             share = run.where({metric: (distance, None)})[metric].probability(low=2 * distance)
             rows.append({"density": level.density, "distance": distance, "estimate": share})
