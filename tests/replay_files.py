@@ -1,4 +1,4 @@
-"""Made games, and writers that save them in each format of replay.
+"""Simulated games, and writers that save them in each format of replay.
 
 A game is a board and its events: (milliseconds, code, x, y), with the codes of RAWVF.
 """

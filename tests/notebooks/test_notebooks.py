@@ -30,6 +30,8 @@ if "LEVEL" in globals():
     LEVEL = "12x10/18"
 if isinstance(globals().get("LOGICS"), dict):
     LOGICS = {"single": LOGICS["single"]}
+if isinstance(globals().get("LOGICS"), list):
+    LOGICS = LOGICS[:1]
 """
 # A figure otherwise shows its title and its caption only as pixels.
 PRINT_TITLES = """

@@ -90,7 +90,7 @@ def test_a_figure_takes_its_runs_one_by_one_or_together(study):
     runs = study.sweep(["beginner", "expert"], 200)
     points = runs.points("bbbv")
     for given in runs, runs[0], [runs], points, points.estimate, points.estimate[0]:
-        study.show(fig := plt.figure(), "a", "A title", runs=given)
+        study.show(fig := plt.subplots()[0], "a", "A title", runs=given)
         assert fig.texts[-1].get_text().startswith("100 boards")
 
 

@@ -219,7 +219,7 @@ class Points(NamedTuple):
     @property
     def y_name(self) -> str:
         names = {each.name for each in self.estimates}
-        return (names.pop() if len(names) == 1 else "") or "y"
+        return (names.pop() if len(names) == 1 else "") or "the curve"
 
     def take(self, places: Any) -> Points:
         """Choose some of the points, by number."""
