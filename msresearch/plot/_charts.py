@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import math
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import matplotlib.pyplot as plt
@@ -36,6 +36,7 @@ _GRID_COLORS = {
 _GREY, _INK = "#555555", "#222222"
 _SPARE_COLORS = [_GREY, *(each for each in _PALETTE if each not in _GRID_COLORS.values())]
 _LEAST_COLOR_GAP = 0.15  # Colours that are closer in RGB are hard to tell apart.
+_OWN_COLOR_GAP = 0.33  # No other grid comes this close to the colour of a standard level.
 _MIXED_AXIS = "value"
 _SHADE: dict[str, Any] = {"alpha": 0.3, "linewidth": 0}
 _MOST_FILLED_VALUES = 5000
@@ -81,7 +82,11 @@ def color(level: EnsembleLike) -> str:
     # Irrational steps put grids of nearly the same size far apart, in hue and in lightness.
     hue = (rows * math.sqrt(3) + cols * math.sqrt(13)) % 1
     lightness = 0.3 + 0.4 * ((rows * math.sqrt(5) + cols * math.sqrt(17)) % 1)
-    return to_hex(sns.husl_palette(1, h=hue, l=lightness)[0])
+    standard = [to_rgb(each) for each in _GRID_COLORS.values()]
+    shades = sns.husl_palette(7, h=hue, l=lightness)  # Once round the circle of hues.
+    return to_hex(
+        next(x for x in shades if min(math.dist(x, y) for y in standard) > _OWN_COLOR_GAP)
+    )
 
 
 def distribution(
@@ -226,13 +231,15 @@ def estimates(
     return _draw_lines(_axes(ax), drawn, y_name, hue, palette, band, style)
 
 
-def curve(runs: Sweep, metric: str, *, ax: Axes | None = None, **style: Any) -> Axes:
+def curve(
+    runs: Sweep, metric: str | Callable[[Run], Any], *, ax: Axes | None = None, **style: Any
+) -> Axes:
     """Draw a metric's mean against density, one line per grid, with its 95% interval shaded.
 
     Parameters
     ----------
     runs, metric
-        The result of `sweep`, and one of its metrics.
+        The result of `sweep`, and one of its metrics or a function of a run, as in `Sweep.points`.
     ax, **style
         The axes, and for the lines such as `color` and `label`.
 
@@ -253,7 +260,8 @@ def curve(runs: Sweep, metric: str, *, ax: Axes | None = None, **style: Any) -> 
     points["cells"] = points.rows * points.cols
     points["grid"] = [curve_of(run.source) for run in runs]
     ordered = as_points(points.sort_values(["cells", "mines"]), "density", "estimate")
-    palette, y_name = style.pop("palette", None), f"mean {_axis_name(metric)}"
+    y_name = f"mean {_axis_name(metric)}" if isinstance(metric, str) else ordered.estimates[0].name
+    palette = style.pop("palette", None)
     return _draw_lines(_axes(ax), ordered, y_name, "grid", palette, True, style)
 
 
@@ -373,7 +381,8 @@ def _named(ax: Axes) -> Axes:
     subjects = [line.subject for line in lines]
     _name_axis(ax.xaxis, [each.x for each in subjects if each.x])
     _name_axis(ax.yaxis, [each.y for each in subjects])
-    for line, label in zip(lines, _labels_of(subjects), strict=True):
+    shown = [line for line in lines if line.default_label or not line.get_label().startswith("_")]
+    for line, label in zip(shown, _labels_of([line.subject for line in shown]), strict=True):
         if label and line.get_label() == line.default_label:  # The user has not named it.
             line.set_label(label)
             line.default_label = label

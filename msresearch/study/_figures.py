@@ -13,7 +13,8 @@ import msresearch as ms
 from msresearch.runs.results._source import NO_RULE, Source
 from msresearch.study.words import count, power_of_ten
 
-_MARGIN = 0.05  # Inches on each side of a title or a caption.
+_MARGIN = 0.05  # Inches above and below a title or a caption.
+_FULLEST = 0.96  # Of the figure's width. A text may be a little wider at another resolution.
 _FEWEST_LETTERS = 20  # In a line of either.
 _RULES = {
     "none": NO_RULE,
@@ -102,7 +103,7 @@ def _wrap(fig: Figure, text: Text) -> float:
     for paragraph in text.get_text().splitlines():
         for lines in _even_wraps(paragraph):
             text.set_text(lines)
-            if text.get_window_extent().width / fig.dpi <= fig.get_figwidth() - 2 * _MARGIN:
+            if text.get_window_extent().width <= _FULLEST * fig.bbox.width:
                 break
         paragraphs.append(lines)
     text.set_text("\n".join(paragraphs))

@@ -4,7 +4,7 @@ Nothing here writes to data/ or figures/. Publishing runs a notebook with a subc
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sized
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,7 +18,7 @@ import msresearch as ms
 from msresearch.core.metrics._metric import DEFAULT_METRICS
 from msresearch.runs.store._catalogue import SHIPPED
 from msresearch.study import _figures, _names, _tables
-from msresearch.study.words import joined, say
+from msresearch.study.words import Otherwise, joined, say
 
 Result = TypeVar("Result")
 
@@ -115,18 +115,20 @@ class Study:
     def claim(self, text: str, holds: bool | None, otherwise: str = "") -> str:
         """Give a text if it is true of the results in hand, and otherwise another text.
 
-        Publishing stops at a claim that does not hold. None counts as false, so that a check can
-        begin with a fit that may be missing: `holds=peak and peak.high < 0.2`.
+        Publishing stops at a claim that does not hold. None or an empty list counts as false, so a
+        check can begin with what may be missing: `holds=peak and peak.high < 0.2`.
         """
-        if not isinstance(holds, bool | np.bool_ | None):
+        is_missing = holds is None or (isinstance(holds, Sized) and len(holds) == 0)
+        if not (is_missing or isinstance(holds, bool | np.bool_)):
             raise TypeError(f"holds must be True or False, not a {type(holds).__name__}")
-        if self.is_publishing and not holds:
+        is_true = not is_missing and holds
+        if self.is_publishing and not is_true:
             raise ValueError(f"this claim does not hold: {' '.join(text.split())}")
-        return joined(text if holds else otherwise)
+        return joined(text) if is_true else Otherwise(joined(otherwise))
 
     def answer(self, *texts: str) -> None:
         """Show the notebook's answer, as `say` would. Publishing also writes it at the top."""
-        say(f"**Answer.** {joined(*texts)}")
+        say("**Answer.**", *texts)
 
     def show(
         self,
@@ -155,6 +157,8 @@ class Study:
         _figures.add_texts(fig, title, note)
         display(fig)
         plt.close(fig)
+        if isinstance(title, Otherwise):
+            say("*The title is the one in `otherwise=`, since your results do not show the claim.*")
 
     # Publishing
 

@@ -12,15 +12,21 @@ import msresearch as ms
 
 UNKNOWN = "unknown"
 
+_LEFT_OUT = "*A claim is left out here, since your results disagree with it or cannot show it.*"
 _LARGE_NUMBERS = {"trillion": 10**12, "billion": 10**9, "million": 10**6}
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 pd.set_option("display.max_colwidth", None)
 
 
+class Otherwise(str):
+    """The text that stands in for a claim that does not hold. Showing it tells the reader so."""
+
+
 def say(*texts: str) -> None:
     """Show Markdown that is computed from the results. Several texts join into one paragraph."""
-    if text := joined(*texts):
+    is_left_out = any(isinstance(each, Otherwise) and not each for each in texts)
+    if text := joined(*texts, _LEFT_OUT if is_left_out else ""):
         display(Markdown(text))
 
 

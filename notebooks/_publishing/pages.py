@@ -1,5 +1,6 @@
 """The texts that publishing writes: the gallery, the contents, and each notebook's top."""
 
+import re
 from typing import Any
 
 import nbformat
@@ -22,8 +23,11 @@ Below 5 inches, panels that stand side by side are stacked. This page is written
 """
 _CONTENTS = """# Notebooks
 
-Each notebook asks one question, and opens with its answer. To change one, or to add your own, see
-[Working in the notebooks](../docs/notebooks.md). This page is written by publishing.
+Each notebook asks one question, and opens with its answer. They are grouped here by subject. To
+change one, or to add your own from the [template](template.ipynb), see
+[Working in the notebooks](../docs/notebooks.md).
+
+<!-- Publishing writes this page, and would replace any edit. -->
 """
 _SUBJECTS = {  # The numbers of each subject's notebooks.
     "A tour": [0],
@@ -36,9 +40,10 @@ _SUBJECTS = {  # The numbers of each subject's notebooks.
 }
 _OTHER_SUBJECT = "Further studies"
 _ABOUT_THE_ANSWER = (
-    "*This answer{and_figure} from the published run. Running the cells does not change this "
-    "part: your own results appear below.*"
+    "*This answer{and_figure} from the published run.{brackets} Running the cells does not change "
+    "this part: your own results appear below.*"
 )
+_INTERVAL = re.compile(r"\d\S* (\w+ )?\[-?\d")  # As in 3.1% [3.0, 3.2].
 
 
 def gallery(
@@ -87,13 +92,14 @@ def put_answer(notebook: nbformat.NotebookNode, entered: dict[str, Any]) -> None
     """
     cells = [cell for cell in notebook.cells if "answer" not in cell.metadata.get("tags", ())]
     if "answer" in entered:
-        top = nbformat.v4.new_markdown_cell(f"**Answer.** {entered['answer']}", id="answer")
+        top = nbformat.v4.new_markdown_cell(f"**Answer.**\n{entered['answer']}", id="answer")
         top.metadata = {"editable": False, "tags": ["answer"]}
         if main := entered.get("main"):
             file = f"{main['name']}.png"
             top.source += "\n\n!" + link(main["title"], f"attachment:{file}")
             top.attachments = {file: {"image/png": main["png"]}}
         words = " and this figure come" if main else " comes"
-        top.source += "\n\n" + _ABOUT_THE_ANSWER.format(and_figure=words)
+        brackets = " Brackets are 95% intervals." if _INTERVAL.search(entered["answer"]) else ""
+        top.source += "\n\n" + _ABOUT_THE_ANSWER.format(and_figure=words, brackets=brackets)
         cells.insert(1 if cells[0].cell_type == "markdown" else 0, top)
     notebook.cells = cells

@@ -68,6 +68,14 @@ def test_a_notebooks_links_lead_somewhere(path):
     assert targets and [each for each in targets if not (path.parent / each).exists()] == []
 
 
+@each_notebook
+def test_a_link_to_a_section_spells_its_heading_as_jupyterlab_needs(path):
+    texts = [cell.source for cell in nbformat.read(path, 4).cells] + markdown_of(path)
+    for file, anchor in re.findall(r"\]\((\.\./[\w/]+\.md)#([^)]+)", "\n".join(texts)):
+        headings = re.findall(r"(?m)^#+ (.+)", (path.parent / file).read_text(encoding="utf-8"))
+        assert anchor in [heading.replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.record
 @each_notebook
 def test_a_notebook_runs_under_other_parameters_and_changes_nothing(clone, path):

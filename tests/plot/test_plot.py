@@ -1,9 +1,11 @@
 import io
+import math
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.colors import to_rgb
 
 import msresearch as ms
 
@@ -194,3 +196,28 @@ def test_each_grid_has_a_colour_of_its_own():
     assert len(set(colors)) == len(grids) and ms.plot.color("32x32/200") == colors[6]
     ax = ms.plot.curve(ms.sweep(["32x32/10", "64x64/10"], 10, seed=1), "bbbv")
     assert [line.get_color() for line in ax.lines] == colors[6:8]
+
+
+def test_no_custom_grid_has_nearly_the_colour_of_a_standard_level():
+    standard = [to_rgb(ms.plot.color(x)) for x in ("8x8/10", "beginner", "intermediate", "expert")]
+    shapes = [(rows, cols) for rows in range(10, 60) for cols in range(31, 70)] + [(10, 20)]
+    custom = [to_rgb(ms.plot.color(ms.Level(rows=r, cols=c, mines=1))) for r, c in shapes]
+    assert min(math.dist(a, b) for a in standard for b in custom) > 0.3
+
+
+def test_hidden_lines_add_no_numbers_to_a_legend():
+    points = ms.sweep(["9x9/5", "9x9/10", "16x16/20", "16x16/40"], 100, seed=1).points("bbbv")
+    ax = ms.plot.estimates(points)
+    ms.plot.estimates(points, label="_stars", ax=ax)
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == ["9x9", "16x16"]
+
+
+def test_a_curve_of_a_function_is_named_for_its_estimates():
+    runs = ms.sweep(["9x9/0", "9x9/5", "9x9/10"], 100, seed=1, joint=True)
+
+    def correlation(run):
+        return run.correlation("bbbv", "openings")
+
+    assert ms.plot.curve(runs[1:], correlation).get_ylabel().startswith("the correlation of")
+    with pytest.raises(ValueError, match="boards of 9x9/0"):
+        ms.plot.curve(runs, correlation)

@@ -102,6 +102,12 @@ def test_each_link_of_the_tour_opens_its_file(page):
     expect(page.locator(".jp-Dialog")).to_have_count(0)
 
 
+def test_a_link_to_a_section_of_the_manual_opens_at_that_section(page):
+    page.locator(f'{SHOWN} a[href*="/03_density_and_openings.ipynb"]').first.click()
+    page.locator('a[href*="/docs/methods.md"]', has_text="fits").click()
+    expect(page.locator(".jp-MarkdownViewer h2", has_text="Fits")).to_be_in_viewport()
+
+
 def test_the_tour_runs_and_is_saved_and_reopened_with_nothing_broken(page, top):
     published = nbformat.read(top / TOUR, 4)
     cells = sum(cell.cell_type == "code" for cell in published.cells)

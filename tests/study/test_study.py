@@ -44,7 +44,8 @@ def test_a_bad_effort_is_named(effort):
 
 
 @pytest.mark.parametrize(
-    ("holds", "shown"), [(True, "Yes."), (np.True_, "Yes."), (False, "Neutral"), (None, "Neutral")]
+    ("holds", "shown"),
+    [(True, "Yes."), (np.True_, "Yes."), (False, "Neutral"), (None, "Neutral"), ([], "Neutral")],
 )
 def test_a_claim_is_given_just_if_it_holds(study, holds, shown):
     assert study.claim("Yes.", holds=holds, otherwise="Neutral") == shown
@@ -54,6 +55,18 @@ def test_a_claim_is_given_just_if_it_holds(study, holds, shown):
 def test_a_check_that_could_not_fail_is_refused(study, holds):
     with pytest.raises(TypeError, match="holds must be True or False"):
         study.claim("Yes.", holds=holds)
+
+
+def test_a_reader_is_told_when_a_claim_is_not_shown(study, monkeypatch):
+    shown = []
+    monkeypatch.setattr(words, "display", lambda markdown: shown.append(markdown.data))
+    for holds in True, False:
+        study.answer(study.claim("Yes.", holds=holds), "It is 3.")
+        study.show(plt.subplots()[0], "a", study.claim("Yes", holds=holds, otherwise="Neutral"))
+    true_answer, false_answer, about_the_title = shown
+    assert true_answer.split() == ["**Answer.**", "Yes.", "It", "is", "3."]
+    assert "Yes" not in false_answer and "A claim is left out" in false_answer
+    assert "`otherwise=`" in about_the_title
 
 
 def chart_with_a_legend():

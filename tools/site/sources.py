@@ -19,7 +19,8 @@ _DOWNLOADS = ["data/**/*.csv", "data/**/*.json", "figures/*.png", "figures/*.pdf
 _PAGES = ["*.md", "docs/*.md", "data/README.md", "figures/README.md", "notebooks/README.md"]
 
 _LINK = re.compile(r"(?<=\]\()[^)#:\s]+(?=[#)])")  # Its file. One with a : is on another host.
-_HEADING_LINK = re.compile(r"(?<=\]\(#)[^)]+")  # Jupyter keeps capitals and commas in an anchor.
+# Jupyter keeps capitals and commas in an anchor.
+_HEADING_LINK = re.compile(r"(?:(?<=\]\(#)|(?<=\.md#))[^)\s]+(?=\))")
 _CITED = re.compile(
     r"(-?\d[\d,]*\.?\d*(?:e-?\d+)?(?:%| million| trillion)?)<!--([\w.-]+)(:\w+)?-->"
 )

@@ -303,7 +303,10 @@ class Run(Result, Displayed):
         pairs = self._pairs(a, b)
         for name, values in zip((a, b), pairs.values, strict=True):
             if values.min() == values.max():
-                raise ValueError(f"{name} is the same on all {self.n:,} boards: no correlation")
+                raise ValueError(
+                    f"{name} is the same on all {self.n:,} boards of {self.source.label}, so it "
+                    "has no correlation"
+                )
         name = f"the correlation of {a} with {b}"
         source = self.source._then(f".correlation({a!r}, {b!r})")
         return Estimate(*_intervals.correlation(*pairs), name=name, source=source)
