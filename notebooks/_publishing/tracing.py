@@ -79,8 +79,7 @@ def files_of(texts: Iterable[str]) -> list[str]:
 def _drawn_on(ax: Axes) -> Iterator[tuple[Any, pd.DataFrame]]:
     """Give each thing in a panel that shows numbers, with those numbers."""
     is_chart = any(ax.get_xlabel() or ax.get_ylabel() for ax in _sharing_an_axis(ax))
-    is_map = any(isinstance(each, QuadMesh) for each in ax.collections)
-    is_chart |= is_map and len(ax.get_xticks()) > 0  # A picture of a board has no ticks.
+    is_chart |= any(isinstance(each, QuadMesh) for each in ax.collections)  # A heatmap.
     for artist in [*ax.lines, *ax.containers, *ax.collections]:
         if hasattr(artist, "points"):
             yield artist, artist.points

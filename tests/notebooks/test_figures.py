@@ -170,6 +170,7 @@ def test_in_a_narrow_column_each_figure_is_legible_and_draws_its_csv(
         variables = {"__name__": "__main__", "display": print}
         for cell in code_cells(ROOT / "notebooks" / f"{notebook}.ipynb"):
             exec(cell.source, variables)
+            plt.close("all")  # As Jupyter does after each cell.
     assert faults == {name: [] for name in ENTRIES[notebook]["figures"]}
 
 
