@@ -19,7 +19,7 @@ prints its caption:
 make figure NAME=02_expert_3bv WIDTH=3.4 FILE=expert.pdf
 ```
 
-Below 5 inches, panels that stand side by side are stacked. This page is written by publishing.
+Below 6 inches, panels that stand side by side are stacked. This page is written by publishing.
 """
 _CONTENTS = """# Notebooks
 

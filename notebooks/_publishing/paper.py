@@ -17,7 +17,7 @@ from _publishing import record
 from _publishing.tracing import panels_of
 from msresearch.study import Study, _figures
 
-NARROW = 5.0  # Below this many inches, panels that stand side by side are stacked.
+NARROW = 6.0  # Below this many inches, panels that stand side by side are stacked.
 
 
 def begin(name: str, width: float, file: str) -> None:
