@@ -36,11 +36,6 @@ def beside_formula(points: pd.DataFrame) -> pd.DataFrame:
     return measured.rename_axis("length ÷ width")
 
 
-def misses(points: pd.DataFrame) -> pd.Series:
-    """Give each measured chance less that of the formula."""
-    return points.value - crossing_chance(points.aspect)
-
-
 def draw_against_formula(ax: Axes, points: pd.DataFrame) -> None:
     """Draw the formula, and over it the measured chances of the widest rectangles."""
     aspects = np.linspace(0.2, 3.2, 61)

@@ -71,12 +71,6 @@ def crossing_points(
     return points.assign(side=points.rows)
 
 
-def chances_at(points: pd.DataFrame, density: float) -> NDArray[np.float64]:
-    """Read the chance at one density off each side's curve, in a table of `crossing_points`."""
-    curves = [curve for _, curve in points.groupby("side")]
-    return np.array([np.interp(density, curve.density, curve.value) for curve in curves])
-
-
 def survival_runs(
     study: Study, logic: str, guess: float, radius: int = 1024, patch_radius: int = 1, n: int = 5000
 ) -> ms.Sweep:
