@@ -83,10 +83,12 @@ def color(level: EnsembleLike) -> str:
     hue = (rows * math.sqrt(3) + cols * math.sqrt(13)) % 1
     lightness = 0.3 + 0.4 * ((rows * math.sqrt(5) + cols * math.sqrt(17)) % 1)
     standard = [to_rgb(each) for each in _GRID_COLORS.values()]
-    shades = sns.husl_palette(7, h=hue, l=lightness)  # Once round the circle of hues.
-    return to_hex(
-        next(x for x in shades if min(math.dist(x, y) for y in standard) > _OWN_COLOR_GAP)
-    )
+
+    def gap(shade: tuple[float, float, float]) -> float:
+        return min(_OWN_COLOR_GAP, *(math.dist(shade, other) for other in standard))
+
+    # Go once round the circle of hues, and take the first that is far enough from those.
+    return to_hex(max(sns.husl_palette(7, h=hue, l=lightness), key=gap))
 
 
 def distribution(
