@@ -44,6 +44,7 @@ from .runs.results._distribution import Distribution as Distribution
 from .runs.results._distribution import Tally as Tally
 from .runs.results._estimate import Estimate as Estimate
 from .runs.results._estimate import difference as difference
+from .runs.results._latex import to_latex as to_latex
 from .runs.results._run import Run as Run
 from .runs.results._sweep import Sweep as Sweep
 from .runs.results._tails import Tails as Tails

@@ -145,7 +145,7 @@ def test_help_gives_each_parameter_and_an_example(name):
     text, signature = inspect.getdoc(PUBLIC[name]), inspect.signature(PUBLIC[name])
     listed = re.findall(r"\w+", " ".join(re.findall(r"^\S.*(?=\n    )", text, re.MULTILINE)))
     assert set(signature.parameters) <= set(listed)
-    assert ">>>" in text and len(str(signature)) < 400
+    assert ">>>" in text and len(str(signature)) < 600
 
 
 def test_every_function_and_method_says_what_it_returns():

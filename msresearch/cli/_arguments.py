@@ -113,13 +113,15 @@ def _add_cite(commands: Any) -> None:
         "expert.bbbv.mean",
         "lattice.percolation.density --style bibtex",
         "chance of an 8",
+        "--style bibtex",
         "",
     )
     cite = _command(commands, _commands.cite, *examples)
     cite.add_argument(
         "id", nargs="*", metavar="ID", help="or words to search for; without it, list every id"
     )
-    cite.add_argument("--style", choices=["sentence", "latex", "bibtex"], default="sentence")
+    styles = ["sentence", "latex", "bibtex", "code"]
+    cite.add_argument("--style", choices=styles, help="with no ID, cite the software in that style")
 
 
 def _add_verify(commands: Any) -> None:

@@ -179,12 +179,15 @@ def cite(arguments: argparse.Namespace) -> int:
     from msresearch.study.citing._search import search
 
     words = " ".join(arguments.id)
+    if arguments.style and not words:
+        print(ms.cite(style=arguments.style))
+        return 0
     found = search(ms.statistics(), words) if words else ms.statistics()
     if len(found) > 1:
         for id, description in found.description.items():
-            print(f"{id}: {description}")
+            print(f"{id}: {description.rstrip(',')}")
     elif len(found) == 1 or len(words.split()) == 1:  # For one word, cite suggests similar ids.
-        print(ms.cite(found.index[0] if len(found) else words, arguments.style).rstrip("\n"))
+        print(ms.cite(found.index[0] if len(found) else words, arguments.style or "sentence"))
     else:
         raise ValueError(
             f"no statistic in the register matches {words!r}. Try fewer words; or compute it, as "

@@ -157,9 +157,12 @@ def mean_bbbv(run: Run) -> Estimate:
     holes, exact = run["holes"].mean(), float(mean_isolated(level) + mean_euler(level))
     call = SampleCall(run.ensemble, run.n, run.seed, "'holes'")
     code = f"ms.exact.mean_bbbv({call.code})"
-    source = dataclasses.replace(holes.source, code=code, _calls=(call,))
-    name = "the mean of bbbv, from two exact terms and the sampled mean of holes,"
-    return dataclasses.replace(holes + exact, source=source, name=name)
+    how = (
+        "computed from two exact terms and a small third one, the mean number of holes in the "
+        "openings, which alone is estimated from"
+    )
+    source = dataclasses.replace(holes.source, code=code, how=how, _calls=(call,))
+    return dataclasses.replace(holes + exact, source=source, name="the mean 3BV")
 
 
 def _around(cell: Cell, patch: Patch) -> set[Cell]:

@@ -15,7 +15,7 @@ from scipy import special
 
 from msresearch.runs.results._estimate import Estimate
 from msresearch.runs.results._intervals import TAIL, Floats
-from msresearch.runs.results._source import Source, combined, family_text, is_one_curve
+from msresearch.runs.results._source import Source, family_text, is_one_curve, pooled
 from msresearch.runs.results._sweep import Points
 
 _RESAMPLES = 400
@@ -77,12 +77,13 @@ def fit(
     windows: Mapping[str, Window],
     code: str,
     names: Mapping[str, str],
+    how: str,
     rival: Model | None = None,
 ) -> Fit:
     """Fit a model in each window, widest first, and bootstrap it in one of them.
 
     `names` has the words for each of its numbers: first for "value", the result itself, and then
-    for any attribute such as "nu".
+    for any attribute such as "nu". `how` names the model, as in "by finite-size scaling".
     One window alone cannot show a model's bias. A `rival` model then shows it, or the fit fails.
     """
     table = _fit_windows(points, model, windows, list(names))
@@ -104,7 +105,7 @@ def fit(
         shifts = (values - rival(window, points.y).numbers).abs()
     ends = pd.DataFrame(_bootstrap(points, model, window, names["value"]), columns=list(names))
 
-    whole = _source_of(points.take(window).sources, code)
+    whole = _source_of(points.take(window).sources, code, how)
 
     def result(number: str, source: Source, **parts: Any) -> Fit:
         value, shift = float(values[number]), float(shifts[number])
@@ -145,17 +146,11 @@ def _choose_window(p_values: pd.Series) -> int:
     return min(widest + 1, narrowest)  # A test misses a small bias, so go one window further.
 
 
-def _source_of(used: list[Source], code: str) -> Source:
+def _source_of(used: list[Source], code: str, how: str) -> Source:
     """Say where a fit to some points came from."""
-    source = combined(used, code, method="fitted", given="", _calls=())
-    # Several points may rest on one run. Its boards count once.
-    boards = {each._streams(): each.n or 0 for each in sorted(used, key=lambda each: each.n or 0)}
-    return replace(
-        source,
-        n=sum(boards.values()) if all(boards) else source.n,
-        _label=family_text(used),
-        _is_summary=not is_one_curve(source.ensembles),
-    )
+    how = f"fitted {how}, with a bootstrap interval, to"
+    source = pooled(used, code, method="fitted", how=how, _label=family_text(used))
+    return replace(source, _is_summary=not is_one_curve(source.ensembles))
 
 
 def _bootstrap(points: Points, model: Model, window: Window, name: str) -> Floats:

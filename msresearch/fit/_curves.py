@@ -141,7 +141,9 @@ def power_law(points: pd.DataFrame, x: str = "density", y: str = "estimate") -> 
     count = len(curve.x)
     windows = {f"from {curve.x[at]:.6g}": np.arange(at, count) for at in range(count - 1)}
     name = f"the power of {curve.x_name} that {curve.y_name} follows"
-    return fit(curve, model, windows, fit_code("power_law", curve, {}), {"value": name})
+    return fit(
+        curve, model, windows, fit_code("power_law", curve, {}), {"value": name}, "by a power law"
+    )
 
 
 def logarithm(
@@ -198,7 +200,7 @@ def logarithm(
     windows = {f"from {curve.x[at]:.6g}": np.arange(at, count) for at in range(count - unknowns)}
     name = f"the growth of {curve.y_name} per unit of ln {curve.x_name}"
     code = fit_code("logarithm", curve, {"drift": drift})
-    return fit(curve, model, windows, code, {"value": name})
+    return fit(curve, model, windows, code, {"value": name}, "by a logarithm")
 
 
 def _bearable(errors: Floats, y: Floats) -> Floats:
@@ -244,4 +246,4 @@ def _local(
 
     widths = [min(width, len(nearest)) for width in _WIDTHS if width > least_degree]
     windows = {f"{width} points": np.sort(nearest[:width]) for width in widths}
-    return fit(points, model, windows, code(points), {"value": name})
+    return fit(points, model, windows, code(points), {"value": name}, "by a local polynomial")

@@ -36,12 +36,16 @@ def envelope(*fits: Estimate) -> Estimate:
     code = f"ms.fit.envelope({', '.join(each.code for each in estimates)})"
     sources = [each.source for each in estimates]
     label = "; and ".join(distinct(each.label for each in sources))
+    about = {
+        "method": "fitted",
+        "how": "averaged over several fits, with an interval that covers them all, from",
+    }
     return Estimate(
         statistics.fmean(each.value for each in estimates),
         min(each.low for each in estimates),
         max(each.high for each in estimates),
         name=" or ".join(distinct(each.name for each in estimates)),
-        source=combined(sources, code, method="fitted", n=_distinct_boards(sources), _label=label),
+        source=combined(sources, code, n=_distinct_boards(sources), _label=label, **about),
     )
 
 

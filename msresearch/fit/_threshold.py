@@ -85,11 +85,13 @@ def threshold(
     smallest = distinct[:1] if is_chosen else distinct[: len(distinct) - _LEAST_SIZES + 1]
     windows = {f"sizes from {each:g}": np.flatnonzero(size >= each) for each in smallest}
     about = f"the threshold of {curves.y_name}"
-    names = {"value": about, "nu": f"the exponent nu at {about}", "level": f"the share at {about}"}
+    names = {"value": about, "nu": f"the exponent ν at {about}", "level": f"the share at {about}"}
     # With one window, all that the drift term moves counts as error, unless the user chose it.
     other_drift = 1.0 if drift is None else None
     rival = model if is_chosen else _Scaling(curves, size, level, other_drift, nu)
-    result = fit(curves, model, windows, model.code(is_chosen), names, rival)
+    result = fit(
+        curves, model, windows, model.code(is_chosen), names, "by finite-size scaling", rival
+    )
 
     held = [name for name in ("nu", "level") if getattr(model, name) is not None]
     changes: dict[str, Any] = dict.fromkeys(held)

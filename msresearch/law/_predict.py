@@ -121,5 +121,6 @@ def _source(level: Level, formulas: Formulas, code: str) -> Source:
         seed=seed,
         code=code,
         interval=ERROR_RANGE,
+        how="predicted by a law that was fitted to",
         _draws=frozenset([("the law", seed)]),
     )

@@ -184,5 +184,5 @@ class Prediction(Shares):
 
     def _fitted(self, call: str, words: str, number: Fitted) -> Estimate:
         value, margin = number
-        name = f"the {words} of {self.name}"
+        name = self._words.mean if words == "mean" else f"the {words} of {self._words.subject}"
         return self._estimate(call, name, value, value - margin, value + margin)

@@ -25,6 +25,7 @@ from msresearch.runs.results._distribution import Shares
 from msresearch.runs.results._run import Run
 from msresearch.runs.results._source import Source, curve_of, family_text, file_names, files_of
 from msresearch.runs.results._sweep import Points, Sweep, as_points
+from msresearch.runs.results._wording import SHORT_NAMES
 
 _PALETTE = sns.color_palette("colorblind").as_hex()
 _GRID_COLORS = {
@@ -225,7 +226,7 @@ def estimates(
     >>> import msresearch as ms
     >>> points = ms.sweep(["9x9/10", "18x9/20", "36x9/40"], 1000, seed=1).points("bbbv")
     >>> ms.plot.estimates(points, x="cols").get_ylabel()
-    'the mean of bbbv'
+    'the mean 3BV'
     """
     drawn = as_points(points, x, y, may_be_named=True)
     names = {each.name for each in drawn.estimates}
@@ -440,4 +441,4 @@ def _line(ax: Axes, x: Any, y: Any, sources: list[Source], look: Style, style: S
 
 
 def _axis_name(metric: str) -> str:
-    return {"bbbv": "3BV", "zini": "ZiNi", "density": "mine density"}.get(metric, metric)
+    return (SHORT_NAMES | {"density": "mine density"}).get(metric, metric)

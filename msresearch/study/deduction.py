@@ -5,16 +5,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 import msresearch as ms
+from msresearch.runs.results._wording import LOGIC_WORDS as LOGIC_WORDS
 from msresearch.study import Study
 
 ALL_LOGICS = ["single", "pair", "frontier", "full"]
 LOGIC_COLORS = {"single": "#999999", "pair": "#56b4e9", "frontier": "#222222", "full": "#8e4585"}
-LOGIC_WORDS = {
-    "single": "one clue at a time",
-    "pair": "pairs of clues",
-    "frontier": "all clues together",
-    "full": "all clues and the mine counter",
-}
 
 # A guess at each threshold, from a pilot run. It only centres the densities that are sampled.
 # The measured thresholds are in the register, as lattice.deduction.LOGIC.density.

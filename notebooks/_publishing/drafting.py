@@ -18,6 +18,7 @@ import msresearch.study
 from _publishing import record, tracing
 from _publishing.markdown import escaped
 from msresearch.runs.results._source import file_names, files_of
+from msresearch.runs.results._wording import basis
 from msresearch.study import Study, _figures, _names, _tables
 from msresearch.study.words import joined, say
 
@@ -112,13 +113,13 @@ class DraftStudy(Study):
         self._check_first_use(id, "rows")
         super().register(id, estimate, description)
         estimate, description = self._registered[id], " ".join(description.split())
-        if estimate.caveat:
-            description += f" ({estimate.caveat})"
         source = estimate.source
         row = {name: float(getattr(estimate, name)) for name in ("value", "low", "high")}
         row |= {name: getattr(source, name) for name in ("n", "seed", "method", "code")}
         texts = {"ensemble": source.label, "data": file_names(source.files)}
-        self._entered["rows"][id] = row | texts | {"description": description}
+        texts |= {"description": description, "basis": basis(source)}
+        texts["interval"] = "" if source.method == "exact" else source.interval
+        self._entered["rows"][id] = row | texts
         self._enter(source.files)
 
     def _check_first_use(self, name: str, kind: str) -> None:

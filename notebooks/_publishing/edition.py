@@ -12,6 +12,7 @@ import pandas as pd
 import msresearch as ms
 from _publishing import owners, pages, record, replacing, tracing
 from _publishing.record import Entry
+from msresearch.study.citing._register import ALL_COLUMNS
 
 
 class Refusal(Exception):
@@ -120,8 +121,7 @@ def merge(draft: Draft, may_drop: bool) -> Edition:
             f"no notebook makes these any more: {', '.join(lost_ids + lost_figures)}.\n"
             "People cite ids and figures, so they stay. To remove these anyway, add --drop"
         )
-    columns = ms.statistics().reset_index().columns
-    register = pd.DataFrame(rows, columns=columns, dtype=object).set_index("id")
+    register = pd.DataFrame(rows, columns=ALL_COLUMNS, dtype=object).set_index("id")
     return Edition(draft, entries, register, lost_figures)
 
 

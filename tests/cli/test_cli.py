@@ -190,9 +190,10 @@ def test_sample_prints_the_counts_that_python_gives(run):
 
 
 def test_cite_prints_a_statistic_or_lists_them(run):
-    assert run("cite", "expert.bbbv.mean", "--style", "latex")[1] == ms.cite(
-        "expert.bbbv.mean", "latex"
-    )
+    for style in "sentence", "latex", "bibtex", "code":
+        printed = run("cite", "expert.bbbv.mean", "--style", style)[1]
+        assert printed == ms.cite("expert.bbbv.mean", style) + "\n"
+    assert run("cite", "--style", "bibtex")[1] == ms.cite(style="bibtex") + "\n"
     assert len(run("cite")[1].splitlines()) == len(ms.statistics())
 
 

@@ -163,7 +163,7 @@ def test_a_run_stands_for_its_3bv_or_its_only_metric():
 def test_curves_of_two_metrics_get_a_legend_and_an_axis_that_is_true_of_both():
     runs = ms.sweep(["9x9/5", "9x9/10"], 50, seed=1)
     ax = ms.plot.estimates(runs.points("openings"), ax=ms.plot.estimates(runs.points("bbbv")))
-    assert legend_of(ax) == ["the mean of bbbv", "the mean of openings"]
+    assert legend_of(ax) == ["the mean 3BV", "the mean number of openings"]
     assert (ax.get_xlabel(), ax.get_ylabel()) == ("mine density", "value")
     ax = ms.plot.curve(runs, "openings", ax=ms.plot.curve(runs, "bbbv"))
     assert legend_of(ax) == ["mean 3BV, 9x9", "mean openings, 9x9"] and ax.get_ylabel() == "value"
@@ -176,7 +176,7 @@ def test_curves_of_two_grids_are_named_by_them_unless_the_user_names_them():
         ms.sweep([f"{grid}/5", f"{grid}/10"], 50, seed=1).points("bbbv") for grid in ("7x7", "9x9")
     )
     ax = ms.plot.estimates(large, ax=ms.plot.estimates(small))
-    assert legend_of(ax) == ["7x7", "9x9"] and ax.get_ylabel() == "the mean of bbbv"
+    assert legend_of(ax) == ["7x7", "9x9"] and ax.get_ylabel() == "the mean 3BV"
     ax.set_ylabel("clicks")
     ax.lines[0].set_label("first")
     ms.plot.estimates(table([0.1], [ms.Estimate(2, 1, 3)]), label="mine", ax=ax)

@@ -26,6 +26,12 @@ def dealer_of_row(row):
     return deal
 
 
+def why_no_code(result):
+    with pytest.raises(ValueError, match="has no code") as refusal:
+        ms.cite(result, "code")
+    return str(refusal.value)
+
+
 def mean_of(function):
     return ms.sample("beginner", 200, seed=1, metrics={"m": function})["m"].mean()
 
@@ -45,7 +51,7 @@ def test_a_function_of_the_top_level_is_called_by_its_name():
 )
 def test_a_metric_that_no_name_calls_has_no_code_and_says_why(function, kind):
     mean = mean_of(function)
-    assert mean.code == "" and f"the metric 'm' is {kind}" in ms.cite(mean)
+    assert mean.code == "" and f"the metric 'm' is {kind}" in why_no_code(mean)
 
 
 @pytest.mark.parametrize(
@@ -61,17 +67,17 @@ def test_a_metric_that_no_name_calls_has_no_code_and_says_why(function, kind):
 )
 def test_the_reason_reaches_all_that_rests_on_such_a_metric(question):
     run = ms.sample("beginner", 200, seed=2, metrics=["bbbv", {"m": counter_of_row(4)}])
-    assert "It has no code: the metric 'm' is a closure" in ms.cite(question(run))
+    assert "the metric 'm' is a closure" in why_no_code(question(run))
 
 
 def test_a_sweep_and_a_fit_of_such_a_metric_have_no_code():
     levels = [f"9x9/{mines}" for mines in range(3, 30, 3)]
     runs = ms.sweep(levels, 500, seed=1, metrics={"m": counter_of_row(4)})
     for result in runs, ms.fit.crossing(runs.points("m"), level=1.5):
-        assert "It has no code: the metric 'm' is a closure" in ms.cite(result)
+        assert "the metric 'm' is a closure" in why_no_code(result)
 
 
 def test_a_dealer_that_is_a_closure_has_no_code():
     ensemble = ms.Ensemble("5x5/3", placement=ms.Custom(dealer_of_row(1)))
     for result in ms.sample(ensemble, 10, seed=1)["bbbv"].mean(), ms.sweep([ensemble], 10, seed=1):
-        assert "It has no code: the dealer 'deal' is a closure" in ms.cite(result)
+        assert "the dealer 'deal' is a closure" in why_no_code(result)

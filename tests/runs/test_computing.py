@@ -24,7 +24,7 @@ def test_where_keeps_the_boards_that_meet_every_condition(run, rows):
     found = run.where(openings=(8, None)).where(islands=5, bbbv=(50, 70))
     kept = rows.query("openings >= 8 and islands == 5 and 50 <= bbbv <= 70")
     assert found["bbbv"].counts.to_dict() == kept.bbbv.value_counts().to_dict()
-    assert found.n == len(kept) and "openings at least 8" in repr(found["bbbv"].mean())
+    assert found.n == len(kept) and "at least 8 openings" in repr(found["bbbv"].mean())
 
 
 def test_a_derived_metric_gives_the_paired_interval(run, rows):
@@ -89,8 +89,8 @@ def test_a_difference_has_welchs_interval_and_p_value(run, rows):
 )
 def test_each_result_is_cited_with_its_source_and_with_code_that_gives_it_again(run, question):
     found = question(run)
-    sentence, code = ms.cite(found).split("\nTo recompute: ")
-    assert "seed 1" in sentence and "16x16/40" in sentence and f"n = {found.n:,}" in sentence
+    sentence, code = ms.cite(found), ms.cite(found, "code")
+    assert "seed 1" in sentence and "16 × 16" in sentence and f"{found.n:,} sampled" in sentence
     again = eval(code, {"ms": ms})
     assert getattr(again, "estimate", again) == found
 
@@ -98,7 +98,7 @@ def test_each_result_is_cited_with_its_source_and_with_code_that_gives_it_again(
 @pytest.mark.parametrize(
     ("question", "cause"),
     [
-        (lambda run: run.where(bbbv=(500, None)), "none of the 4,000 boards has bbbv at least 500"),
+        (lambda run: run.where(bbbv=(500, None)), "none of the 4,000 boards has 3BV at least 500"),
         (lambda run: run.where(zini=3), "no metric 'zini'"),
         (lambda run: run.derive(x=lambda t: t.bbbv / 7), "must return integers"),
         (lambda run: run.derive(x=lambda t: t.bbbv > t.bbbv.mean()), "each row alone"),

@@ -143,8 +143,9 @@ def test_the_printed_ends_of_a_rare_share_are_near_the_true_ones(hits, n):
     expected = stats.beta.ppf([0.025, 0.975], [hits, hits + 1], [n - hits + 1, n - hits])
     for text, pattern in (
         (str(boards.mean()), r"\[(.*), (.*)\]"),
-        (ms.cite(boards.mean()), r"interval (\S+) to (\S+);"),
+        (ms.cite(boards.mean(), "latex"), r"interval \$(.+?)\$ to \$(.+?)\$"),
     ):
+        text = re.sub(r" \\times 10\^\{(.*?)\}", r"e\1", text)
         ends = [float(each) for each in re.search(pattern, text).groups()]
         assert ends == pytest.approx(expected, rel=0.1)
     assert float(str(boards.probability(high=0)).split()[-1].rstrip("]")) < 1

@@ -71,7 +71,7 @@ def test_the_mean_of_a_real_function_is_students():
     assert (found.low, found.high) == pytest.approx(
         stats.ttest_1samp(ratios, 0).confidence_interval()
     )
-    assert found.name == "the mean of (zini / bbbv)" and eval(found.code) == found
+    assert found.name == "the mean of (ZiNi / 3BV)" and eval(found.code) == found
     assert run.mean("bbbv") == run["bbbv"].mean()
 
 

@@ -12,7 +12,7 @@ import msresearch as ms
 def test_the_variance_of_a_sample_is_numpys_and_its_code_gives_it_again():
     found = ms.sample("9x9/10", 500, seed=1)["bbbv"].var()
     assert found.value == pytest.approx(ms.bbbv(ms.generate("9x9/10", 500, seed=1)).var(ddof=1))
-    assert found.name == "the variance of bbbv" and eval(found.code, {"ms": ms}) == found
+    assert found.name == "the variance of the 3BV" and eval(found.code, {"ms": ms}) == found
 
 
 def test_an_exact_variance_is_that_of_all_layouts_and_has_no_margin():

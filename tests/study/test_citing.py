@@ -1,14 +1,21 @@
 import functools
+import re
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import msresearch as ms
 from msresearch.cli import main
+from msresearch.core.dealing._placements import Placement
+from msresearch.core.metrics._built_in import all_built_in
 from msresearch.runs._text import rounded
+from msresearch.runs.results import _wording
+from msresearch.runs.results._wording import words_for
 from msresearch.runs.store import _files
 from msresearch.runs.store._catalogue import SHIPPED, SHIPPED_RUNS
 from msresearch.runs.store._verification import verify
+from msresearch.study.citing import _citation
 
 
 def test_the_register_is_complete_and_each_value_lies_in_its_interval():
@@ -29,24 +36,94 @@ def test_the_register_is_complete_and_each_value_lies_in_its_interval():
 
 @pytest.mark.parametrize("id", ["beginner.cascade.opening", "beginner8.bbbv.exact_mean"])
 def test_the_cited_code_gives_the_cited_number(id):
-    again, row = eval(ms.cite(id).split("To recompute: ")[1], {"ms": ms}), ms.statistics().loc[id]
+    again, row = eval(ms.cite(id, "code"), {"ms": ms}), ms.statistics().loc[id]
     assert (again.value, again.low, again.high) == pytest.approx(
         (row.value, row.low, row.high), 1e-9
     )
 
 
-def test_a_fit_of_many_runs_says_what_was_dealt_and_names_its_notebook():
-    id = "lattice.deduction.pair.density"
-    sentence, recompute = ms.cite(id).split("\n")
-    assert recompute == f"To recompute: run notebooks/{ms.statistics().notebook[id]}"
-    crossing, survival = sentence.split("; and ")
-    assert " at densities " in crossing and "2049x2049" not in crossing
-    assert survival.startswith("2049x2049/") and "patch=1)" in survival
-    assert len(sentence) < 600
+def test_no_citation_holds_code_and_each_gives_its_method():
+    for id, row in ms.statistics().iterrows():
+        sentence, _, origin = ms.cite(id).partition(" [msresearch ")
+        assert origin == f"{ms.__version__}, {id}]." and len(sentence) < 600
+        assert not re.search(r"[=_\n]|\w\(\)|\de-?\d|bbbv|\bms\.", sentence), sentence
+        assert ("interval" in sentence or "error range" in sentence) == (row.method != "exact")
+        assert pd.isna(row.n) or f" {row.n:,} " in sentence
+        assert pd.isna(row.seed) or f"seed {row.seed}" in sentence
 
 
-def test_every_citation_is_short_enough_to_paste():
-    assert max(len(ms.cite(id).split("\n")[1]) for id in ms.statistics().index) < 520
+def test_a_rare_share_is_cited_with_powers_of_ten_and_its_own_method():
+    sentence = ms.cite("expert.bbbv.at_most_60")
+    assert "is 3.320 × 10⁻¹³ (95% interval 3.293 × 10⁻¹³ to 3.347 × 10⁻¹³)" in sentence
+    assert "multicanonical" in sentence and "correlated steps" in sentence
+
+
+def test_a_reciprocal_is_rounded_to_its_interval():
+    share = ms.Estimate(3.3204e-13, 3.2931e-13, 3.3472e-13, name="the share")
+    expected = "The reciprocal of the share is 3.012 × 10¹² (95% interval 2.988 × 10¹² to 3.037 × "
+    assert ms.cite(1 / share).startswith(expected)
+
+
+@pytest.mark.parametrize(
+    ("ensemble", "words"),
+    [
+        ("9x9/10", "9 × 9 cells with 10 mines, placed uniformly at random, with no first-click"),
+        ("9x9/10 first_click=low start=(1,2)", "shows at most 2 at row 1 and column 2"),
+        ("9x9/10 first_click=windows", "as in Windows, in a corner"),
+        ("9x9/10 placement=Independent(patch=2)", "12.35% mines, placed independently in each"),
+        ("9x9/10 placement=Spiral(arms=3)", "along a spiral [arms 3, pitch 5.0, jitter 1.5]"),
+        ("9x9/10 first_click=safe no_guess=reject logic=pair", "only if deduction from pairs"),
+        ("9x9/10 bbbv_range=(5,20)", "kept only with 3BV from 5 to 20"),
+    ],
+)
+def test_every_rule_of_an_ensemble_is_cited_in_words(ensemble, words):
+    sentence = ms.cite(ms.sample(ensemble, 20, seed=1)["bbbv"].mean())
+    assert sentence.startswith("The mean 3BV is ") and words in sentence and "=" not in sentence
+
+
+def test_every_built_in_metric_and_placement_has_words():
+    assert [name for name in all_built_in() if words_for(name).noun == name] == []
+    assert set(_wording._PLACED) == {kind.__name__ for kind in Placement.__subclasses__()}
+
+
+def first_covered(view, mines, risk):
+    return np.argwhere((view == ms.COVERED) & (risk < 1))[0]
+
+
+def test_a_users_strategy_is_not_cited_as_a_built_in_one():
+    own = ms.Metric("won", strategy=first_covered)
+    run = ms.sample("easy first_click=safe", 50, seed=1, metrics=[own, {"x": "spans"}])
+    assert "safest" not in ms.cite(run["won"].mean()) + ms.cite(run.where(won=0))
+    assert "boards with no opening that joins" in ms.cite(run.where(x=0))
+
+
+def test_a_difference_names_the_boards_of_each_term():
+    means = [ms.sample("easy", n, seed=seed)["bbbv"].mean() for n, seed in [(100, 1), (200, 2)]]
+    assert re.search("100 sampled.*seed 1.*200 sampled.*seed 2", ms.cite(ms.difference(*means)))
+
+
+def test_with_no_result_the_software_is_cited():
+    for style in "sentence", "latex", "bibtex":
+        assert "msresearch" in ms.cite(style=style) and ms.__version__ in ms.cite(style=style)
+    with pytest.raises(ValueError, match="only a result has code"):
+        ms.cite(style="code")
+
+
+def test_one_setting_gives_every_citation_an_address(tmp_path, monkeypatch):
+    project = tmp_path / "pyproject.toml"
+    monkeypatch.setattr(_citation, "_PROJECT", project)
+    project.write_text("[project.urls]")
+    assert "http" not in ms.cite() + ms.cite("expert.bbbv.mean", "bibtex")
+    project.write_text('[project.urls]\nHomepage = "https://example.org/ms/"')
+    for style in "sentence", "bibtex":
+        assert "https://example.org/ms/" in ms.cite(style=style)
+        assert "org/ms/register.html#expert.bbbv.mean" in ms.cite("expert.bbbv.mean", style)
+
+
+def test_a_register_without_the_columns_for_citing_is_stored_and_read_whole(tmp_path):
+    table = ms.statistics().head(3).drop(columns=["interval", "basis"])
+    ms.write_statistics(table, tmp_path)
+    pd.testing.assert_frame_equal(ms.statistics(tmp_path), table)
 
 
 def test_a_fit_names_every_file_that_it_rests_on(tmp_path):
@@ -64,9 +141,9 @@ def test_the_code_of_every_row_gives_its_number(notebook, tmp_path, monkeypatch)
         monkeypatch.setattr(module, name, cached)
     for id, row in ms.statistics().query("notebook == @notebook").iterrows():
         try:
-            again = eval(row.code, {"ms": ms})
+            again = eval(ms.cite(id, "code"), {"ms": ms})
         except NameError:  # It calls a metric of its notebook, and so its citation must name that.
-            assert ms.cite(id).endswith(f"To recompute: run notebooks/{notebook}")
+            assert ms.cite(id, "code").startswith(f"# Run this at the end of notebooks/{notebook}")
             continue
         again = getattr(again, "estimate", again)
         numbers = [float(getattr(again, part, again)) for part in ("value", "low", "high")]
@@ -99,7 +176,7 @@ def test_words_with_a_number_cite_no_other_number(words, capsys):
 
 def test_a_citation_names_its_boards_and_its_uncertainty():
     sentence = ms.cite("expert.no_guess.opening")
-    for words in "95% interval", "first_click=opening start=(3,3)", "n = 1,000,000", "seed 2026":
+    for words in "95% interval", "an opening at row 3", "1,000,000 sampled", "seed 2026":
         assert words in sentence
 
 
@@ -119,7 +196,9 @@ def test_an_unknown_id_suggests_near_ones():
     ("numbers", "texts"),
     [
         ((0.16244, 0.1617, 0.1632), ("0.16244", "0.16170", "0.16320")),
-        ((1234.56, 1100, 1400), ("1235", "1100", "1400")),
+        ((1234.56, 1100, 1400), ("1230", "1100", "1400")),
+        ((160, 159, 160), ("160", "159", "160")),
+        ((4.94975, 0, float("inf")), ("4.95", "0", "inf")),
         ((0, 0, 3.689e-9), ("0", "0", "3.7e-09")),
         ((float("nan"), 0, 1), ("nan", "0", "1")),
         ((0.25, 0.25, 0.25), ("0.25", "0.25", "0.25")),

@@ -48,8 +48,5 @@ def shown(estimate: Estimate) -> tuple[str, str]:
     >>> shown(Estimate(4.94975, 0, math.inf))
     ('4.95', '[0, inf]')
     """
-    numbers = estimate.value, estimate.low, estimate.high
-    value, low, high = rounded(*numbers)
-    if math.isinf(estimate.high - estimate.low):
-        value, low, high = (f"{x:.3g}" if abs(x) < 100 else f"{x:.0f}" for x in numbers)
+    value, low, high = rounded(estimate.value, estimate.low, estimate.high)
     return "unknown" if math.isnan(estimate.value) else value, f"[{low}, {high}]"

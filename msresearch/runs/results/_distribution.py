@@ -37,6 +37,7 @@ from msresearch.runs.results._intervals import (
     weighted_mean,
 )
 from msresearch.runs.results._source import Result, Source, stated
+from msresearch.runs.results._wording import words_for
 
 _MANY = 10**8  # From here on, the plain large-sample interval of a variance agrees to 7 digits.
 
@@ -50,6 +51,7 @@ class Column(NamedTuple):
     is_signed: bool = False  # Whether it may be below 0, even if no such value was seen.
     is_uniform: bool = False  # Whether it has a meaning only as a mean over uniform boards.
     is_by_name: bool = False  # Whether its code is just the name of a built-in metric.
+    has_own_name: bool = False  # Whether a user named it, so that the name tells us nothing.
 
 
 class Quantile(int):
@@ -75,6 +77,7 @@ class Shares(Result, abc.ABC):
     def __init__(self, name: str, source: Source) -> None:
         self.name, self.source = name, source
         self.exact, self.undecided = source.method == "exact", 0
+        self._words = words_for(name)
 
     @property
     def n(self) -> int:
@@ -111,7 +114,7 @@ class Shares(Result, abc.ABC):
         >>> print(f"{ms.load('expert')['bbbv'].var():.0f}")
         378
         """
-        return self._estimate("var()", f"the variance of {self.name}", *self._variance())
+        return self._estimate("var()", f"the variance of {self._words.subject}", *self._variance())
 
     def skewness(self) -> Estimate:
         """Estimate the skewness: the third central moment over the cube of the spread.
@@ -209,7 +212,7 @@ class Shares(Result, abc.ABC):
             for end in (1, 0)
         )
         words = {0: "lowest value", 0.5: "median", 1: "highest value"}.get(share)
-        name = f"the {words or f'{share:g} quantile'} of {self.name}"
+        name = f"the {words or f'{share:g} quantile'} of {self._words.subject}"
         call = f"quantile({int(share) if share.is_integer() else share})"
         return self._estimate(call, name, value, min(low, value), max(high, value))
 
@@ -218,7 +221,7 @@ class Shares(Result, abc.ABC):
         call = f"probability(low={low}, high={high})"
         if least == math.inf or most == -math.inf:
             call = f"probability(low=float('{least}'), high=float('{most}'))"
-        name = f"the share of boards with {range_text(self.name, least, most)}"
+        name = f"the share of boards with {self._words.between(least, most)}"
         return self._estimate(call, name, *numbers)
 
     def _estimate(self, call: str, name: str, *numbers: float) -> Estimate:
@@ -286,7 +289,7 @@ class Distribution(Shares, Displayed):
         source = _source or stated(ensemble, file, method=method, seed=seed)
         n, caveat = self._decided + undecided, _caveat(source, undecided)
         super().__init__(name, replace(source, n=n, caveat=caveat))
-        self.undecided = undecided
+        self.undecided, self._words = undecided, words_for(name, not _column.has_own_name)
         looks_like_share = bool(self._counts) and self._counts.keys() <= {0, 1}
         self._is_share = looks_like_share if _column.is_share is None else _column.is_share
         self._most = 1 if self._is_share else _column.most
@@ -327,8 +330,7 @@ class Distribution(Shares, Displayed):
             low, high = self._mean_interval(0)[0], self._mean_interval(self._most or 0)[1]
             if self.n < MANY_FOR_A_MEAN and not self._is_signed:
                 low = max(low, 0.0)
-        name = f"the mean of {self.name}"
-        return self._estimate("mean()", name, self._per_board(total), low, high)
+        return self._estimate("mean()", self._words.mean, self._per_board(total), low, high)
 
     def std(self) -> Estimate:
         """Estimate the standard deviation, with an interval that assumes no shape.
@@ -338,7 +340,7 @@ class Distribution(Shares, Displayed):
         Estimate
             The standard deviation, with its 95% interval.
         """
-        name = f"the standard deviation of {self.name}"
+        name = f"the standard deviation of {self._words.subject}"
         return self._estimate("std()", name, *map(math.sqrt, self._variance()))
 
     def probability(self, low: float | None = None, high: float | None = None) -> Estimate:
@@ -414,7 +416,7 @@ class Distribution(Shares, Displayed):
         value, low, high = shape_of(shape, np.array(list(self._counts)), counts)
         if self.undecided:  # One board far out could move it by any amount.
             low, high = UNBOUNDED
-        name = f"the {shape.words} of {self.name}"
+        name = f"the {shape.words} of {self._words.subject}"
         return self._estimate(f"{shape.call}()", name, value, low, high)
 
     def _value_at(self, share: float) -> int:
@@ -503,7 +505,7 @@ class Tally(Result):
     n: int = 0  # Without a default, the property of `Result` would stand in its way.
     undecided: int = 0
     source: Source = field(default=Source(), compare=False, kw_only=True)
-    _is_signed: bool = field(default=False, compare=False, kw_only=True)
+    _column: Column = field(default=Column(), compare=False, kw_only=True)
 
     def mean(self, bin: int) -> Estimate:
         """Estimate the mean of one bin, per decided board.
@@ -519,7 +521,8 @@ class Tally(Result):
             The mean, with its 95% interval.
         """
         bin = as_int(bin, "bin", 0, len(self.sums) - 1)
-        name, caveat = f"the mean of {self.name}[{bin}]", _caveat(self.source, self.undecided)
+        name = f"{words_for(self.name, not self._column.has_own_name).mean} (bin {bin})"
+        caveat = _caveat(self.source, self.undecided)
         source = self.source._then(f".mean({bin})", n=self.n, caveat=caveat)
         return Estimate(*self._numbers(self.sums[bin], self.squares[bin]), name=name, source=source)
 
@@ -541,7 +544,7 @@ class Tally(Result):
             low, high = proportion_interval(total, self.n)
         else:
             low, high = mean_interval(total, squares, None, self.n)
-        if self.n < MANY_FOR_A_MEAN and total >= 0 and not self._is_signed:
+        if self.n < MANY_FOR_A_MEAN and total >= 0 and not self._column.is_signed:
             low = max(low, 0.0)
         decided = self.n - self.undecided
         return total / decided if decided else math.nan, low, math.inf if self.undecided else high
@@ -559,12 +562,3 @@ class Tally(Result):
 
 def _caveat(source: Source, undecided: int) -> str:
     return "; ".join(filter(None, [source.caveat, f"{undecided:,} undecided" if undecided else ""]))
-
-
-def range_text(metric: str, least: float, most: float) -> str:
-    """Write a condition on a metric, whose bounds are included."""
-    if least == -math.inf:
-        return f"any {metric}" if most == math.inf else f"{metric} at most {most}"
-    if most == math.inf:
-        return f"{metric} at least {least}"
-    return f"{metric} = {least}" if least == most else f"{metric} from {least} to {most}"

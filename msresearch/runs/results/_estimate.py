@@ -12,7 +12,9 @@ from typing import Any
 from msresearch.core.dealing._ensemble import EnsembleLike
 from msresearch.runs._text import rounded
 from msresearch.runs.results._intervals import Z
-from msresearch.runs.results._source import Result, Source, combined, stated
+from msresearch.runs.results._source import CONFIDENCE_INTERVAL, Result, Source, combined, stated
+
+_OPERATORS = {"*": "times", "/": "divided by", "+": "plus", "-": "minus", "**": "to the power"}
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -30,6 +32,9 @@ class Estimate(Result):
         What the number is, in words.
     method, n, unit, seed, ensemble, file, given, caveat, code
         Where it came from. Each becomes the attribute of that name.
+    interval, how
+        For a citation: what the interval is, such as "error range"; and the method in words, such
+        as "fitted by least squares to", which the number of boards follows.
     source
         All of those at once, as the `source` of another result.
     p_value
@@ -65,12 +70,16 @@ class Estimate(Result):
         given: str = "",
         caveat: str = "",
         code: str = "",
+        interval: str = CONFIDENCE_INTERVAL,
+        how: str = "",
         source: Source | None = None,
         p_value: float | None = None,
     ) -> None:
-        words = {"unit": unit, "given": given, "caveat": caveat, "code": code}
+        words = {"unit": unit, "given": given, "caveat": caveat, "code": code, "how": how}
         if source is None:
-            source = stated(ensemble, file, method=method, n=n, seed=seed, **words)
+            source = stated(
+                ensemble, file, method=method, n=n, seed=seed, interval=interval, **words
+            )
         elif method != "sampled" or any([ensemble, file, n, seed is not None, *words.values()]):
             raise TypeError("give either a source or its parts, such as n and seed, but not both")
         numbers = {"value": value, "low": low, "high": high, "p_value": p_value}
@@ -97,7 +106,8 @@ class Estimate(Result):
         0.61
         """
         source = self.source._then(".upper_bound()")
-        return Estimate(self.high, self.low, self.high, name=self.name, source=source)
+        name = self.name and f"{self.name.rstrip(',')}, quoted by the upper end of its interval,"
+        return Estimate(self.high, self.low, self.high, name=name, source=source)
 
     def __float__(self) -> float:
         return float(self.value)
@@ -150,7 +160,7 @@ class Estimate(Result):
         _check_plain(number)
         plain = int(float(number)) if float(number).is_integer() else float(number)
         source = replace(self.source, code=self.code and f"({form.format(self.code, plain)})")
-        name = self.name and form.format(f"({self.name})", plain)
+        name = self.name and _in_words(form, self.name, plain)
         ends = sorted(float(function(end)) for end in (self.low, self.high))
         return Estimate(float(function(self.value)), *ends, name=name, source=source)
 
@@ -172,6 +182,22 @@ class Estimate(Result):
     def _numbers(self) -> str:
         value, low, high = rounded(self.value, self.low, self.high)
         return f"{value} (exact)" if self.method == "exact" else f"{value} [{low}, {high}]"
+
+
+def _in_words(form: str, name: str, number: float) -> str:
+    """Name the result of some arithmetic, as in "100 times the share of boards"."""
+    name = _as_term(name)
+    if form == "{} * {}":
+        return f"{number} times {name}"
+    if form == "{1} / {0}" and number == 1:
+        return f"the reciprocal of {name}"
+    left, operator, right = form.split()
+    return f"{left} {_OPERATORS[operator]} {right}".format(name, number)
+
+
+def _as_term(name: str) -> str:
+    """Put brackets around a name that already holds arithmetic."""
+    return f"({name})" if any(f" {word} " in name for word in _OPERATORS.values()) else name
 
 
 def _check_plain(number: Any) -> None:
@@ -230,8 +256,11 @@ def difference(a: Estimate, b: Estimate) -> Estimate:
     above = math.hypot(a.high - a.value, b.value - b.low)
     margin = below if value > 0 else above
     p_value = math.erfc(Z * abs(value) / margin / math.sqrt(2)) if margin else float(not value)
-    name = f"the difference in {a.name}" if a.name == b.name else f"{a.name} less {b.name}"
-    source = combined([a.source, b.source], f"ms.difference({a.code}, {b.code})")
+    name = f"{a.name} minus {_as_term(b.name)}"
+    if a.name == b.name:
+        name = f"the difference in {a.name}"
+    terms = a.source, b.source
+    source = combined(terms, f"ms.difference({a.code}, {b.code})", _terms=terms)
     if None not in (a.seed, b.seed) and a.seed != b.seed:
         label = " and ".join(f"{each.source.label} (seed {each.seed})" for each in (a, b))
         source = replace(source, _label=label)

@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike, NDArray
 from msresearch.core._boards import Integers
 from msresearch.core._checks import as_bounds, as_int
 from msresearch.core._naming import function_code
-from msresearch.runs.results._distribution import range_text
+from msresearch.runs.results._wording import SHORT_NAMES, Words
 
 RowFunction = Callable[[pd.DataFrame], ArrayLike]
 
@@ -54,8 +54,8 @@ class Between(NamedTuple):
     def holds(self, values: Integers) -> NDArray[np.bool_]:
         return (self.low <= values) & (values <= self.high)
 
-    def in_words(self, metric: str) -> str:
-        return range_text(metric, self.low, self.high)
+    def in_words(self, metric: Words) -> str:
+        return metric.between(self.low, self.high)
 
     def code(self) -> str:
         return repr(tuple(None if math.isinf(end) else end for end in self))
@@ -69,8 +69,8 @@ class OneOf(NamedTuple):
     def holds(self, values: Integers) -> NDArray[np.bool_]:
         return np.isin(values, self.values)
 
-    def in_words(self, metric: str) -> str:
-        return f"{metric} in {self.code()}"
+    def in_words(self, metric: Words) -> str:
+        return f"{metric.subject} equal to {' or '.join(map(str, self.values))}"
 
     def code(self) -> str:
         return "{" + ", ".join(map(str, self.values)) + "}"
@@ -211,7 +211,7 @@ def formula_of(function: RowFunction, table: pd.DataFrame, expected: Any, role: 
     and outside variables become constants. The text counts only if it gives the expected values.
 
     >>> formula_of(lambda t: 2 * t.bbbv, pd.DataFrame({"bbbv": [3]}), [6], "the function")
-    Formula(code='lambda t: (2 * t.bbbv)', words='(2 * bbbv)')
+    Formula(code='lambda t: (2 * t.bbbv)', words='(2 * 3BV)')
     """
     with contextlib.suppress(Exception):
         code, words = (_text(function(_StandIn("t", in_words))) for in_words in (False, True))
@@ -233,10 +233,14 @@ class _StandIn:
     def __getattr__(self, name: str) -> _StandIn:
         if name.startswith("_"):
             raise AttributeError(name)
-        return self._then(name if self._in_words and self._text == "t" else f"{self._text}.{name}")
+        return self._then(self._column_in_words(name) or f"{self._text}.{name}")
 
     def __getitem__(self, key: Any) -> _StandIn:
-        return self._then(f"{self._text}[{_text(key)}]")
+        return self._then(self._column_in_words(key) or f"{self._text}[{_text(key)}]")
+
+    def _column_in_words(self, key: Any) -> str:
+        is_column = self._in_words and self._text == "t" and isinstance(key, str)
+        return SHORT_NAMES.get(key, key) if is_column else ""
 
     def __call__(self, *arguments: Any, **named: Any) -> _StandIn:
         listed = [_text(argument) for argument in arguments]

@@ -28,7 +28,8 @@ from msresearch.runs.results._rows import (
     reads,
 )
 from msresearch.runs.results._source import Result, Source
-from msresearch.runs.results._tables import Description, row_of
+from msresearch.runs.results._tables import describe
+from msresearch.runs.results._wording import Words, words_for
 
 TallyName = Literal[
     "opening_sizes", "mine_map", "clue_counts", "deductions", "guess_odds", "progress"
@@ -207,7 +208,9 @@ class Run(Result, Displayed):
         kept = np.ones(len(table.counts), bool)
         for name, condition in wanted.items():
             kept &= condition.holds(table.values[names.index(name)])
-        given = " and ".join(condition.in_words(name) for name, condition in wanted.items())
+        given = " and ".join(
+            condition.in_words(self._words(name)) for name, condition in wanted.items()
+        )
         arguments = keywords({name: condition.code() for name, condition in wanted.items()})
         withheld = tuple(name for name in names if self._contents.columns[name].is_uniform)
         return self._subset(names, table, kept, given, f".where({arguments})", withheld)
@@ -307,7 +310,7 @@ class Run(Result, Displayed):
                     f"{name} is the same on all {self.n:,} boards of {self.source.label}, so it "
                     "has no correlation"
                 )
-        name = f"the correlation of {a} with {b}"
+        name = f"the correlation of {self._words(a).subject} with {self._words(b).subject}"
         source = self.source._then(f".correlation({a!r}, {b!r})")
         return Estimate(*_intervals.correlation(*pairs), name=name, source=source)
 
@@ -333,7 +336,7 @@ class Run(Result, Displayed):
         pairs, top, bottom = self._pairs(a, b), self[a].mean(), self[b].mean()
         if not bottom.value:
             raise ValueError(f"the mean of {b} is 0 on these {self.n:,} boards: no ratio")
-        name = f"the ratio of mean {a} to mean {b}"
+        name = f"the ratio of {top.name} to {bottom.name}"
         source = self.source._then(f".ratio({a!r}, {b!r})")
         return Estimate(*_intervals.ratio(*pairs, top, bottom), name=name, source=source)
 
@@ -356,10 +359,8 @@ class Run(Result, Displayed):
         metric
         bbbv       173   137    213
         """
-        rows = {each.name: row_of(each) for each in self._distributions()}
-        table = Description(list(rows.values()), pd.Index(list(rows), name="metric"))
-        table.source = self.source._then(".describe()")
-        return table
+        found = self._distributions()
+        return describe(found, pd.Index([each.name for each in found], name="metric"), self.source)
 
     @overload
     def __getitem__(self, name: TallyName) -> Tally: ...  # type: ignore[overload-overlap]
@@ -376,8 +377,9 @@ class Run(Result, Displayed):
         column, source = self._contents.columns[name], self._source_of(name)
         if tally := self._contents.tallies.get(name):
             sums, squares = map(tuple, tally.totals.tolist())
-            about: dict[str, Any] = {"source": source, "_is_signed": column.is_signed}
-            return Tally(name, sums, squares, self.n, tally.undecided, **about)
+            return Tally(
+                name, sums, squares, self.n, tally.undecided, source=source, _column=column
+            )
         names, table = next(item for item in self._contents.tables.items() if name in item[0])
         values, counts = table_of(table.values[[names.index(name)]], table.counts)
         found = dict(zip(values[0].tolist(), counts.tolist(), strict=True))
@@ -410,6 +412,11 @@ class Run(Result, Displayed):
         key = column.code if column.is_by_name else repr(name)
         call = self.source._calls[0]._replace(metrics=metrics, joint=True)
         return replace(self.source, code=call.code, _calls=(call,))._then(f"[{key}]")
+
+    def _words(self, name: str) -> Words:
+        """Name a metric by what it measures, if it is built in, whatever its column is called."""
+        column = self._contents.columns[name]
+        return words_for(column.code.strip("'")) if column.is_by_name else words_for(name, False)
 
     def _distributions(self) -> list[Distribution]:
         return [self[name] for name in self.metrics if name not in self._contents.tallies]
@@ -497,7 +504,9 @@ class Run(Result, Displayed):
         source = self.source._then(f".derive({keywords({name: formula})})")
         columns = self._contents.columns
         uniform = [each for each in rows if columns[each].is_uniform]
-        column = Column(is_signed=True, is_uniform=reads(function, rows, values, uniform))
+        column = Column(
+            is_signed=True, is_uniform=reads(function, rows, values, uniform), has_own_name=True
+        )
         contents = self._contents._replace(
             columns=columns | {name: column},
             tables={(*rows.columns, name): Table(np.vstack([rows.to_numpy().T, values]), counts)},

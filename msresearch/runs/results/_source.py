@@ -44,6 +44,9 @@ class Source:
     interval
         What an estimate's low and high are: a "95% interval", or an "error range" that does not
         come from sampling, as for `predict`.
+    how
+        The method in words, if it is a special one. A citation puts it before the number of
+        boards, as in "fitted by finite-size scaling to".
     """
 
     method: str = "sampled"
@@ -56,6 +59,8 @@ class Source:
     caveat: str = field(default="", compare=False)
     unit: str = field(default="", compare=False)
     interval: str = field(default=CONFIDENCE_INTERVAL, compare=False)
+    how: str = field(default="", compare=False)
+    _terms: tuple[Source, ...] = field(default=(), compare=False)  # Those of a difference.
     _label: str = ""  # Words for the boards, if a list of the ensembles will not do.
     _is_summary: bool = field(default=False, compare=False)  # If so, a caption adds no rule to it.
     _calls: tuple[SampleCall, ...] = field(default=(), compare=False)  # Those that `code` makes.
@@ -183,12 +188,31 @@ def combined(sources: Sequence[Source], code: str, **changes: Any) -> Source:
         caveat=" and ".join(distinct(each.caveat for each in sources)),
         unit=" and ".join(distinct(each.unit for each in sources)),
         interval=ERROR_RANGE if ERROR_RANGE in intervals else CONFIDENCE_INTERVAL,
+        how=_shared(each.how for each in sources),
         _label=" and ".join(distinct(each.label for each in sources)),
         _is_summary=any(each._is_summary for each in sources),
         _calls=tuple(call for each in sources for call in each._calls),
         _draws=frozenset().union(*(each._streams() for each in sources)),
     )
     return replace(source, **changes)
+
+
+def pooled(sources: Sequence[Source], code: str = "", **changes: Any) -> Source:
+    """Give the source of several results that may rest on the same run. Its boards count once."""
+    given = _shared(each.given for each in sources)
+    source = combined(sources, code, given=given, _calls=(), **changes)
+    by_size = sorted(sources, key=lambda each: each.n or 0)
+    boards = {
+        each._streams() or id(each): each.n or 0 for each in by_size if each.method != "exact"
+    }
+    exact = {each.label: each.n or 0 for each in by_size}
+    return replace(source, n=sum((boards or exact).values()) or None)
+
+
+def _shared(texts: Iterable[str]) -> str:
+    """Give the one text that all have, or none if they differ."""
+    found = set(texts)
+    return found.pop() if len(found) == 1 else ""
 
 
 def distinct(things: Iterable[Any]) -> tuple[Any, ...]:
@@ -227,15 +251,22 @@ def family_text(sources: Iterable[Source]) -> str:
     >>> family_text(map(stated, ["16x16/32", "32x32/256"]))
     '16x16 to 32x32 at densities 12.5% to 25%, no first-click rule'
     """
+    sources = list(sources)
+    families = families_of(each for source in sources for each in source.ensembles)
+    labels = distinct(source.label for source in sources if not source.ensembles)
+    return "; and ".join([*map(_one_family, families), *labels])
+
+
+def families_of(ensembles: Iterable[Ensemble]) -> list[list[Ensemble]]:
+    """Group ensembles by their way of dealing, each group from the smallest level up."""
     families: dict[tuple[Any, ...], list[Ensemble]] = {}
-    labels = []
-    for source in sources:
-        if not source.ensembles:
-            labels.append(source.label)
-        for each in source.ensembles:
-            way = type(each.placement), each.first_click, each.no_guess, each.logic
-            families.setdefault(way, []).append(each)
-    return "; and ".join([*map(_one_family, families.values()), *distinct(labels)])
+    for each in ensembles:
+        way = type(each.placement), each.first_click, each.no_guess, each.logic
+        families.setdefault(way, []).append(each)
+    return [
+        sorted(family, key=lambda each: (each.level.cells, each.level.mines, str(each)))
+        for family in families.values()
+    ]
 
 
 def is_one_curve(ensembles: Iterable[Ensemble]) -> bool:
@@ -243,8 +274,7 @@ def is_one_curve(ensembles: Iterable[Ensemble]) -> bool:
     return len({(each.level.shape, *each._rules().items()) for each in ensembles}) == 1
 
 
-def _one_family(ensembles: list[Ensemble]) -> str:
-    ordered = sorted(ensembles, key=lambda each: (each.level.cells, each.level.mines, str(each)))
+def _one_family(ordered: list[Ensemble]) -> str:
     first, last = ordered[0], ordered[-1]
     names = dict.fromkeys(name for each in ordered for name in each._rules())
     rules = [f"{name}={_span(_rule(first, name), _rule(last, name))}" for name in names]

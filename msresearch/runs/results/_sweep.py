@@ -15,7 +15,7 @@ from msresearch.runs.results._estimate import Estimate, as_estimate
 from msresearch.runs.results._intervals import Floats
 from msresearch.runs.results._run import Run
 from msresearch.runs.results._source import NO_RULE, Result, SampleCall, Source, combined, distinct
-from msresearch.runs.results._tables import Description, row_of
+from msresearch.runs.results._tables import describe
 
 _OF_A_RUN = ["ensemble", "rows", "cols", "mines", "density"]
 _NUMBERS = ["value", "low", "high"]
@@ -111,16 +111,12 @@ class Sweep(Result, Displayed, Sequence[Run]):
         pandas.DataFrame
             One row per ensemble and metric.
         """
-        rows = [
-            {"ensemble": str(run.ensemble), "metric": each.name, **row_of(each), "n": run.n}
-            for run in self
-            for each in run._distributions()
-        ]
-        if not rows:
+        found = [each for run in self for each in run._distributions()]
+        if not found:
             raise ValueError("there is nothing to describe: the sweep has only tallies")
-        table = Description(rows).set_index(["ensemble", "metric"])
-        table.source = self.source._then(".describe()")
-        return table
+        labels = [(str(each.ensemble), each.name) for each in found]
+        index = pd.MultiIndex.from_tuples(labels, names=["ensemble", "metric"])
+        return describe(found, index, self.source, n=[each.n for each in found])
 
     def to_frame(self) -> pd.DataFrame:
         """List one row per ensemble and metric, with the mean's 95% interval in low and high.

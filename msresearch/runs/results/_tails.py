@@ -78,6 +78,7 @@ class Tails(Shares):
             seed=plan.seed,
             code=f"ms.tails({plan.ensemble._code()}, low={self.low}, high={self.high}, {options})",
             unit="correlated steps",
+            how=f"estimated by multicanonical sampling, in {self.chains} Markov chains, from",
         )
         super().__init__(plan.metric, source)
         self._visits, self._witnesses, seen = visits, witnesses, visits.any(axis=0)
@@ -198,7 +199,8 @@ class Tails(Shares):
                 margin = jackknife_margin(statistic, sums, np.ones(self.chains, int))
                 found.append(float(statistic(*sums.sum(axis=1))) + np.array([0, -margin, margin]))
         numbers = map(float, (found[0][0], np.min(found), np.max(found)))
-        return self._estimate(f"{call}()", f"the {words} of {self.name}", *numbers)
+        name = self._words.mean if call == "mean" else f"the {words} of {self._words.subject}"
+        return self._estimate(f"{call}()", name, *numbers)
 
     def _select(self, least: float, most: float) -> NDArray[np.bool_]:
         """Mark the bins that a question covers, or refuse it."""

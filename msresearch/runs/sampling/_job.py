@@ -279,7 +279,7 @@ class SampleJob(Job[list[Run]]):
 def _column(metric: Metric, cells: int) -> Column:
     built_in = metric._built_in
     if built_in is None:
-        return Column(metric._code(), is_signed=True)
+        return Column(metric._code(), is_signed=True, has_own_name=True)
     most = (built_in.most or cells) if built_in.may_be_undecided else None
     return Column(
         metric._code(),
@@ -287,6 +287,7 @@ def _column(metric: Metric, cells: int) -> Column:
         most,
         is_uniform=built_in.is_uniform,
         is_by_name=isinstance(metric.function, str) and not metric.strategy,
+        has_own_name=metric.name != metric.function or metric.strategy is not None,
     )
 
 

@@ -14,7 +14,9 @@ _FILE = "statistics.json"
 _NUMBERS, _COUNTS = ["value", "low", "high"], ["n", "seed"]
 _WORDS = ["ensemble", "method", "notebook", "data", "description", "code"]
 _COLUMNS = [*_NUMBERS, *_COUNTS, *_WORDS]
-_TEXTS = ["id", *_WORDS]
+_FOR_CITING = ["interval", "basis"]  # A register may be without these.
+_TEXTS = ["id", *_WORDS, *_FOR_CITING]
+ALL_COLUMNS = ["id", *_COLUMNS, *_FOR_CITING]
 
 
 def statistics(folder: Folder | None = None) -> pd.DataFrame:
@@ -28,8 +30,9 @@ def statistics(folder: Folder | None = None) -> pd.DataFrame:
     Returns
     -------
     pandas.DataFrame
-        One row per id: value, low and high (its 95% interval), n, seed, ensemble, method, notebook,
-        data (the stored files, joined by ";"), description, and code (which computes it again).
+        One row per id: value, low and high (its interval), n, seed, ensemble, method, notebook,
+        data (the stored files, joined by ";"), description, code (which computes it again),
+        interval (what kind of interval it is), and basis (the method and the boards, in words).
 
     Examples
     --------
@@ -43,7 +46,8 @@ def statistics(folder: Folder | None = None) -> pd.DataFrame:
         raise FileNotFoundError(f"the register is missing from {path.parent}: make reproduce")
     table = stored.tables[""]
     if stored.record.get("escaped"):
-        table[_TEXTS] = table[_TEXTS].map(lambda text: text.removeprefix("'"))
+        texts = table.columns.intersection(_TEXTS)
+        table[texts] = table[texts].map(lambda text: text.removeprefix("'"))
     for column in _COUNTS:
         table[column] = pd.array([int(x) if x != "" else None for x in table[column]], "Int64")
     return table.set_index("id")
@@ -74,14 +78,14 @@ def write_statistics(table: pd.DataFrame, folder: Folder) -> None:
         raise ValueError(f"each id may have one row, but these have several: {doubled}")
     if table[_NUMBERS].isna().any(axis=None):
         raise ValueError("every row of the register needs a value, a low and a high")
-    texts = table[_COLUMNS].astype(object)
+    texts = table[[*_COLUMNS, *table.columns.intersection(_FOR_CITING)]].astype(object)
     texts[_NUMBERS] = texts[_NUMBERS].map(lambda number: f"{number:.10g}")
     texts[_COUNTS] = texts[_COUNTS].map(_count_text)
     rows = texts.sort_index().reset_index(names="id")
-    plain = rows[_TEXTS].map(_plain_text)
-    rows[_TEXTS] = plain.map(csv_text)
+    plain = rows.filter(_TEXTS).map(_plain_text)
+    rows[plain.columns] = plain.map(csv_text)
     record: _files.Record = {"kind": "register"}
-    if not rows[_TEXTS].equals(plain):
+    if not rows[plain.columns].equals(plain):
         record["escaped"] = True  # Without this, a first apostrophe belongs to its text.
     _files.save(as_folders(folder)[0] / _FILE, _files.Stored(record, {"": rows}))
 
