@@ -55,7 +55,7 @@ def rounded(value: float, low: float, high: float, like: float = 0) -> tuple[str
         first, second, third = (_to_digits(number, digits) for number in (value, low, high))
         return first, second, third
     places = 1 - math.floor(math.log10(margin))
-    if isinstance(value, int):  # A quantile has no decimals.
+    if isinstance(value, int) and margin >= 0.5:  # A quantile has no decimals.
         places = min(places, 0)
     size = abs(like) or abs(value) or max(abs(low), abs(high))
     power = math.floor(math.log10(max(size, margin)))  # A value may be lost in its margin.
