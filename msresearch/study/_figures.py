@@ -98,6 +98,11 @@ def add_texts(fig: Figure, title: str, caption: str) -> None:
     bottom.set_y(_MARGIN / fig.get_figheight())
 
 
+def room_for_texts(fig: Figure) -> tuple[float, float]:
+    """Give the inches that the caption takes below a figure's panels, and the title above them."""
+    return getattr(fig, "room_for_texts", (0, 0))
+
+
 def _wrap(fig: Figure, text: Text) -> float:
     """Break each line of a text that is too long for the figure. Give the inches that it takes."""
     paragraphs = []
@@ -122,7 +127,7 @@ def _even_wraps(words: str) -> list[str]:
 
 def _make_room(fig: Any, below: float, above: float) -> None:
     """Keep so many inches free below and above the panels, which stay as large as they are."""
-    old_below, old_above = getattr(fig, "room_for_texts", (0, 0))
+    old_below, old_above = room_for_texts(fig)
     old_height = fig.get_figheight()
     height = old_height + (below - old_below) + (above - old_above)
     move = Affine2D().scale(1, old_height).translate(0, below - old_below).scale(1, 1 / height)

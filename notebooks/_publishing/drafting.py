@@ -4,6 +4,7 @@ It writes each figure and table into the draft, and lists there all that the not
 """
 
 import base64
+import copy
 import io
 import json
 import warnings
@@ -11,11 +12,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.figure import Figure
 
 import msresearch.study
-from _publishing import record, tracing
+from _publishing import paper, record, tracing
 from _publishing.markdown import escaped
 from msresearch.runs.results._source import file_names, files_of
 from msresearch.runs.results._wording import basis
@@ -31,12 +33,19 @@ def begin(entries: str) -> None:
     msresearch.study.Study = DraftStudy
 
 
-def save(fig: Figure, path: Path) -> None:
-    """Write a PNG and a PDF. Neither holds a date or a version."""
+def save(fig: Figure, for_paper: Figure, path: Path) -> None:
+    """Write a PNG with the title and the caption, and a PDF without them.
+
+    Neither holds a date. The PNG notes how many pixels the title and the caption take, so that the
+    site can show them as text instead.
+    """
     dpi = round(_PNG_PIXELS / fig.get_figwidth())
+    below, above = (round(inches * dpi) for inches in _figures.room_for_texts(fig))
+    notes = {"Software": None, "Title height": str(above), "Caption height": str(below)}
     path.parent.mkdir(parents=True, exist_ok=True)
-    fig.savefig(f"{path}.png", dpi=dpi, metadata={"Software": None})
-    fig.savefig(f"{path}.pdf", dpi=dpi, metadata={"CreationDate": None})
+    fig.savefig(f"{path}.png", dpi=dpi, metadata=notes)
+    paper.lay_out(for_paper, for_paper.get_figwidth())
+    paper.save(for_paper, f"{path}.pdf")
 
 
 class DraftStudy(Study):
@@ -94,9 +103,11 @@ class DraftStudy(Study):
         numbers = tracing.numbers_of(fig, files)
         if len(numbers) and runs is None and self._entered["runs"] and not any(numbers.data):
             warnings.warn(f"figure {name} names no stored run: give `show` its runs=", stacklevel=2)
+        for_paper = copy.deepcopy(fig)  # Before the title and the caption are drawn in.
+        plt.close(for_paper)  # Or the notebook would show the copy too.
         super().show(fig, name, title, caption=caption, runs=sources)
 
-        save(fig, self._draft / "figures" / name)
+        save(fig, for_paper, self._draft / "figures" / name)
         if len(numbers):
             record.write(self._draft / "figures" / f"{name}.csv", tracing.as_csv(numbers))
         suffixes = ["png", "pdf", "csv"] if len(numbers) else ["png", "pdf"]

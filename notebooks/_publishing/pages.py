@@ -10,10 +10,13 @@ from _publishing.record import Entry
 
 _GALLERY = """# Figures
 
-Each figure is here as PNG and PDF. Its CSV holds
-[the numbers that it draws](../data/README.md#the-figures-numbers), and names the stored run behind
-each. For a paper, draw a figure at your own width, with lettered panels and no headline. This also
-prints its caption:
+Each figure is here as a PNG for a slide, with its title and caption, and as a PDF for a paper. The
+PDF has lettered panels and no title or caption, so copy those from this page. The CSV holds
+[the numbers that the figure draws](../data/README.md#the-figures-numbers), and names the stored run
+behind each.
+
+To draw a figure at the width of your own column, give its name and the width in inches. This
+command also prints the caption:
 
 ```sh
 make figure NAME=02_expert_3bv WIDTH=3.4 FILE=expert.pdf
@@ -56,17 +59,19 @@ def gallery(
     sections = [_GALLERY]
     for notebook, entry in entries.items():
         for name, caption in entry["figures"].items():
-            links = [link(f"notebook {notebook}", f"../notebooks/{notebook}.ipynb")]
+            title, _, note = caption.removeprefix("**").partition(".**")
+            links = [f"`{name}`", link(f"notebook {notebook}", f"../notebooks/{notebook}.ipynb")]
             links += [f"[PNG]({name}.png)", f"[PDF]({name}.pdf)"]
             if name in runs_of_figure:
                 links.append(f"[CSV]({name}.csv)")
-            picture = "!" + link(name, f"{name}.png")
-            parts = [f"## {escaped(name)}", picture, caption, " · ".join(links)]
+            anchor = f'<div id="{name}"></div>'  # A title may change, but a figure's address stays.
+            parts = [anchor, f"## {title}", f"![{title}]({name}.png)", note.strip()]
+            parts.append(" · ".join(links))
             if runs := runs_of_figure.get(name):
                 paths = {file: file if file in tables else f"runs/{file}" for file in runs}
                 items = "\n".join("- " + link(x, f"../data/{path}") for x, path in paths.items())
                 parts.append(f"<details><summary>Stored runs</summary>\n\n{items}\n\n</details>")
-            sections.append("\n\n".join(parts) + "\n")
+            sections.append("\n\n".join(filter(None, parts)) + "\n")
     return "\n".join(sections)
 
 

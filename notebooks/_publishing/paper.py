@@ -1,6 +1,7 @@
-"""The `Study` of a notebook that draws one figure for a paper. It runs in that notebook's kernel.
+"""A figure as a paper needs it: with letters on its panels, and with no title or caption.
 
-The figure gets the width that was asked for, and letters on its panels, but no title or caption.
+The gallery's PDFs are drawn in this way. So is the figure of `make figure`, for which `begin` runs
+in the kernel of the figure's notebook.
 """
 
 import math
@@ -42,13 +43,20 @@ def begin(name: str, width: float, file: str) -> None:
             if name == wanted:
                 note = _figures.full_caption(fig, caption, _figures.sources_of(runs))
                 lay_out(fig, width)
-                fig.savefig(file, dpi=300)
+                save(fig, file)
                 words = f"{title}. {note}".split()
                 Path(file).with_suffix(".txt").write_text(" ".join(words), encoding="utf-8")
             plt.close(fig)
 
     wanted = name
     msresearch.study.Study = PaperStudy
+
+
+def save(fig: Figure, file: str) -> None:
+    """Write a figure for print. A PDF embeds TrueType fonts, as journals ask, and holds no date."""
+    metadata = {"CreationDate": None} if file.endswith(".pdf") else None
+    with plt.rc_context({"pdf.fonttype": 42}):
+        fig.savefig(file, dpi=300, metadata=metadata)
 
 
 def lay_out(fig: Figure, width: float) -> None:
@@ -61,6 +69,8 @@ def lay_out(fig: Figure, width: float) -> None:
         height *= _stack(fig, panels)
     # Text does not shrink, so a narrow figure keeps most of its height.
     fig.set_size_inches(width, height * (scale if scale > 1 else scale**0.3))
+    if fig.get_suptitle():
+        fig.suptitle("")
     _fit_legends(fig)
     _figures.write_powers_large(fig)
     if len(panels) > 1:

@@ -1,5 +1,6 @@
 """The published figures: their files, their CSVs, and how they print in a paper."""
 
+import copy
 import importlib
 import io
 import json
@@ -17,10 +18,11 @@ from legibility import faults_of_text
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection, QuadMesh
 from matplotlib.container import BarContainer
 from notebook_tools import ROOT, code_cells, edit
+from PIL import Image
 from scipy.spatial import KDTree
 
 import msresearch.study
-from _publishing import paper, tracing
+from _publishing import drafting, paper, tracing
 
 FIGURES = ROOT / "figures"
 NAMES = sorted(path.stem for path in FIGURES.glob("*.png"))
@@ -153,16 +155,18 @@ def test_a_figure_for_a_paper_has_its_width_letters_and_caption(tmp_path):
 
 @pytest.mark.record
 @pytest.mark.parametrize("notebook", ENTRIES)
-def test_in_a_narrow_column_each_figure_is_legible_and_draws_its_csv(
+def test_at_its_own_width_and_in_a_narrow_column_each_figure_is_legible_and_draws_its_csv(
     notebook, monkeypatch, tmp_path
 ):
     faults = {}
 
     def inspect(study, fig, name, title, **options):
-        paper.lay_out(fig, 3.4)
-        check_csv(fig, name)
-        faults[name] = faults_of_text(fig)
-        plt.close(fig)
+        faults[name] = []
+        for each, width in (copy.deepcopy(fig), fig.get_figwidth()), (fig, 3.4):
+            paper.lay_out(each, width)
+            check_csv(each, name)
+            faults[name] += faults_of_text(each)
+            plt.close(each)
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(msresearch.study.Study, "show", inspect)
@@ -172,6 +176,25 @@ def test_in_a_narrow_column_each_figure_is_legible_and_draws_its_csv(
             exec(cell.source, variables)
             plt.close("all")  # As Jupyter does after each cell.
     assert faults == {name: [] for name in ENTRIES[notebook]["figures"]}
+
+
+def test_the_pdf_is_the_same_whatever_the_title_and_caption_and_the_png_notes_their_heights(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(drafting.DraftStudy, "entries", tmp_path / "97_x.json", raising=False)
+    study = drafting.DraftStudy({})
+    for name, caption in ("97_a", ""), ("97_b", "A long caption. " * 20):
+        fig, _ = plt.subplots(1, 2, figsize=(6, 3), layout="constrained")
+        study.show(fig, name, f"Title {name}", caption=caption)
+    first, second = (tmp_path / "figures" / name for name in ("97_a", "97_b"))
+    pdf = first.with_suffix(".pdf").read_bytes()
+    assert pdf == second.with_suffix(".pdf").read_bytes()
+    assert b"/FontFile2" in pdf and b"/Type3" not in pdf and b"/CreationDate" not in pdf
+
+    for path in first, second:
+        with Image.open(path.with_suffix(".png")) as png:
+            panels = png.height - int(png.info["Title height"]) - int(png.info["Caption height"])
+            assert panels == pytest.approx(png.width / 2, abs=3)
 
 
 def test_a_chart_by_seaborn_is_traced_and_its_labels_stay_text():

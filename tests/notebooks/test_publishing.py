@@ -81,7 +81,7 @@ def publish(tmp_path, monkeypatch):
     monkeypatch.setattr(signal, "signal", lambda *_: None)
     monkeypatch.setattr(os, "fsync", lambda _: None)
 
-    def save(fig, path):
+    def save(fig, for_paper, path):
         for suffix in "png", "pdf":
             record.write(Path(f"{path}.{suffix}"), fig.get_suptitle())
 
@@ -396,8 +396,8 @@ def test_text_stays_text_in_the_gallery_and_the_contents(empty, publish, text):
         BeautifulSoup(render((empty / x / "README.md").read_text("utf-8")), "html.parser")
         for x in ("figures", "notebooks")
     )
-    assert gallery.h2.text == "97__a_" and gallery.strong.text == f"{text}."
-    assert gallery.strong.parent.text == f"{text}. {text}"
+    assert gallery.h2.text == text and gallery.h2.find_previous("div")["id"] == "97__a_"
+    assert gallery.img.find_next("p").text == text
     assert [cell.text for cell in contents("td")] == ["97__b_", text]
 
 
