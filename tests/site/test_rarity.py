@@ -10,11 +10,22 @@ from playwright.sync_api import expect
 import msresearch as ms
 
 STANDARD = ["8x8/10", "9x9/10", "16x16/40", "30x16/99"]
+VERDICTS = {  # One board in how many, as docs/rarity.md lists them.
+    "typical": (1, 4),
+    "fairly low": (4, 20),
+    "fairly high": (4, 20),
+    "rare": (20, 200),
+    "very rare": (200, 1e6),
+    "extremely rare": (1e6, np.inf),
+    "the lowest possible": (1, np.inf),
+    "the highest possible": (1, np.inf),
+}
 
 ASK = """(questions) => questions.map((texts) => {
     try {
         const answer = answerFor(texts);
-        const words = [headlineOf, percentileOf, oneInOf].map((write) => write(answer));
+        const writers = answer.isBound ? [headlineOf] : [headlineOf, percentileOf, oneInOf];
+        const words = writers.map((write) => write(answer));
         return { ...answer, words, bars: answer.bars.slice(0, 40) };
     } catch (error) {
         if (error instanceof Refusal) return { refusal: error.message };
@@ -120,7 +131,7 @@ def test_on_a_custom_level_it_answers_and_refuses_as_predict_does(visit):
 
 def number_in(text):
     """Read the first number of a text, and the worth of its last digit."""
-    pattern = r"([\d,]+\.?(\d*))(?: × 10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)| (million|billion|trillion))?"
+    pattern = r"([\d,]+\.?(\d*))(?:\s×\s10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)| (million|billion|trillion))?"
     digits, decimals, power, word = re.search(pattern, text).groups()
     power = int(power.translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"))) if power else 0
     power += {None: 0, "million": 6, "billion": 9, "trillion": 12}[word]
@@ -136,46 +147,66 @@ def test_for_every_3bv_the_words_say_what_the_numbers_do(visit, level):
         if "refusal" in answer:
             assert "is impossible" in answer["refusal"]
             continue
-        headline, percentile, one_in = answer["words"]
         assert not re.search(r"NaN|undefined|Infinity|null|\de", " ".join(answer["words"]))
-        value, low, high = ends(answer["percentile"])
+        assert not re.search(r"\.\d{3}", " ".join(answer["words"])), "too many digits"
+        headline, one_in = answer["words"][0], answer["oneIn"]["value"]
+        assert headline.endswith(".") and ". " not in headline, "more than one sentence"
+        shown, last_digit = number_in(headline.partition(" board in ")[2])
+        verdict = re.search(r" is (.+?):", headline)[1]
+        least, most = VERDICTS[verdict]
+        assert least <= shown < most, headline
+        if answer["isBound"]:
+            assert "fewer than" in headline and 0.9 * one_in < shown <= one_in * (1 + 1e-12)
+            continue
+        for text in headline.partition(" board in ")[2], answer["words"][2]:
+            shown, last_digit = number_in(text)
+            assert abs(shown - one_in) <= 0.5001 * last_digit, text
+
+        percentile, (value, low, high) = answer["words"][1], ends(answer["percentile"])
         shown, last_digit = number_in(percentile)
-        if percentile.startswith("under"):
-            assert high <= shown * (1 + 1e-12) < 1.11 * high
-        elif percentile.startswith("over"):
-            assert 99 < shown <= low + 1e-12
+        if percentile.startswith("below"):
+            assert high < shown
+        elif percentile.startswith("above"):
+            assert low > shown
         else:
-            assert abs(shown - value) <= 0.5001 * last_digit + 1e-13, percentile
-        texts = [one_in] if answer["isBound"] else [one_in, headline.partition(" board in ")[2]]
-        for text in texts:
-            (shown, last_digit), value = number_in(text), answer["oneIn"]["value"]
-            if answer["isBound"]:
-                assert 0.9 * value < shown <= value * (1 + 1e-12), text
-            else:
-                assert abs(shown - value) <= 0.5001 * last_digit, text
+            assert abs(shown - value) <= 0.5001 * last_digit and 0 < shown < 100, percentile
+
+
+def test_beyond_the_law_the_page_says_very_rare_and_gives_one_bound(visit):
+    page = visit("rarity.html?width=20&height=20&mines=60&bbbv=45")
+    sentence = (
+        r"On 20x20/60, a 3BV of 45 is very rare: fewer than one board in (\d+) has 45 or less"
+    )
+    bound = int(re.match(sentence, page.get_by_role("status").inner_text())[1])
+    sampled = ms.sample("20x20/60", 100_000, seed=1, metrics="bbbv")["bbbv"]
+    assert sampled.probability(high=45).high < 1 / bound
+    expect(page.locator("#rarity-estimates")).to_be_hidden()
+
+    page.get_by_label("Your 3BV").fill("90")
+    expect(page.locator("#rarity-estimates")).to_be_visible()
 
 
 @pytest.mark.parametrize(
     ("query", "words", "basis"),
     [
-        ("level=beginner&bbbv=10", "On Beginner 9x9, about one board in", "Exact counts"),
+        ("level=beginner&bbbv=10", "On Beginner 9x9, a 3BV of 10 is fairly low", "Exact counts"),
         (
             "level=expert&bbbv=150",
-            "about one board in 8.7 has a 3BV of 150 or lower",
+            "about one board in 8.7 has 150 or less",
             "Random boards",
         ),
-        ("level=expert&bbbv=1", "10⁴⁸ has a 3BV of 1. That is the lowest", "The far tails"),
-        ("level=expert&bbbv=381", "10²¹ has a 3BV of 381. That is the highest", "The far tails"),
+        ("level=expert&bbbv=1", "lowest possible: about one board in 3.6 × 10⁴⁸", "The far tails"),
+        ("level=expert&bbbv=381", "381 is the highest possible", "The far tails"),
         ("level=Expert&bbbv=60", "about one board in 3.0 trillion", "The far tails"),
         (
             "width=16&height=30&mines=99&bbbv=280",
-            "in 3.0 million has a 3BV of 280",
+            "in 3.0 million has 280 or more",
             "The far tails",
         ),
-        ("width=24&height=20&mines=90&bbbv=120", "or lower, by the fitted law", "The fitted law"),
+        ("width=24&height=20&mines=90&bbbv=120", "or less, by the fitted law", "The fitted law"),
         (
             "width=24&height=20&mines=90&bbbv=20",
-            "20 is too low for the fitted law",
+            "20 is very rare: fewer than one board in",
             "The fitted law",
         ),
         ("width=+100&height=１００&mines=2,000&bbbv=03300", "On 100x100/2000", "The fitted law"),

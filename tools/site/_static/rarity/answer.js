@@ -110,9 +110,8 @@ function byTheLaw(prediction, bbbv) {
   const side = atMost.value <= atLeast.value ? "low" : "high";
   const share = side === "low" ? atMost : atLeast;
   const isBound = share.value < NUMBERS.law.far;
-  const shown = isBound ? atMost[side === "low" ? "high" : "low"] : atMost.value; // Only the bound.
   return {
-    percentile: { value: 100 * shown, low: 100 * atMost.low, high: 100 * atMost.high },
+    percentile: { value: 100 * atMost.value, low: 100 * atMost.low, high: 100 * atMost.high },
     oneIn: {
       value: 1 / (isBound ? share.high : share.value),
       low: 1 / share.high,

@@ -69,8 +69,9 @@ function update() {
   }
   markInvalid(null);
   part("headline").textContent = headlineOf(answer);
-  part("percentile").textContent = percentileOf(answer);
-  part("one-in").textContent = oneInOf(answer);
+  part("estimates").hidden = answer.isBound; // The headline gives the bound, and there is no more.
+  part("percentile").textContent = answer.isBound ? "" : percentileOf(answer);
+  part("one-in").textContent = answer.isBound ? "" : oneInOf(answer);
   [part("method").textContent, part("method").href] = BASES[answer.kind];
   part("basis").textContent = basisOf(answer);
   part("details").hidden = false;
@@ -80,9 +81,10 @@ function update() {
 }
 
 function basisOf({ level, basis, kind, isBound }) {
-  const sentences = [`${kind === "law" ? "fitted to " : ""}${basis}.`];
-  if (isBound) sentences.push(howToSample(level));
-  return sentences.join(" ");
+  const source = `${kind === "law" ? "fitted to " : ""}${basis}.`;
+  if (!isBound) return source;
+  const limit = "This far out, the law gives only a bound, and your board may be much rarer.";
+  return `${source} ${limit} ${howToSample(level)}`;
 }
 
 function refuse({ message, field }) {
