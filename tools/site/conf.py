@@ -1,6 +1,7 @@
 """Sphinx's settings for the site. `make site` builds it, by way of build.py."""
 
 import msresearch as ms
+from msresearch.study.citing._citation import address
 
 project, release = "msresearch", ms.__version__
 author = "The msresearch contributors"
@@ -12,11 +13,14 @@ extensions = [
     "sphinx.ext.napoleon",
     "sphinx_copybutton",
     # Ours, in this folder.
+    "figures",
     "formulas",
     "links",
+    "powers",
     "rarity",
     "reference",
     "register",
+    "search",
 ]
 
 # Markdown, and the notebooks as they were saved.
@@ -37,11 +41,14 @@ napoleon_custom_sections = [("Attributes", "params_style")]  # Several may share
 napoleon_use_param = napoleon_use_rtype = False
 toc_object_entries_show_parents = "hide"
 
+html_baseurl = address()  # Once there is one, each page names its canonical address.
 html_theme = "furo"
 html_title = f"msresearch {release}"
 html_theme_options = {"top_of_page_buttons": []}
 html_static_path = ["_static"]
 html_css_files = ["site.css"]
+html_js_files = [(name, {"defer": "defer"}) for name in ["enlarge.js", "scrolling.js"]]
+templates_path = ["_templates"]
 html_math_renderer = "mathml"
 html_copy_source = html_show_copyright = False
 html_show_search_summary = False  # A page that is opened from a folder may not read its neighbours.

@@ -1,5 +1,6 @@
 """A Sphinx extension that lets headings and files keep the names that the repository has."""
 
+import re
 from pathlib import Path
 
 from docutils import nodes
@@ -12,6 +13,13 @@ class KeepAddresses(SphinxTransform):
     default_priority = 100  # Before anything has noted an anchor or a file.
 
     def apply(self, **options: object) -> None:
+        for raw in list(self.document.findall(nodes.raw)):
+            if anchor := re.fullmatch(
+                r'<div id="(.+)"></div>\s*', raw.astext()
+            ):  # As in the gallery.
+                raw.next_node(nodes.section, ascend=True)["slug"] = anchor[1]
+                raw.parent.remove(raw)
+
         for section in self.document.findall(nodes.section):
             slug = section.get("slug")  # Docutils would turn 02_expert_3bv into expert-3bv.
             if slug and slug not in self.document.ids:

@@ -4,13 +4,13 @@ For a standard level, the package answers for every 3BV now, and the page looks 
 any other, the page evaluates the law with the package's coefficients and limits.
 """
 
-import json
 from typing import Any
 
 import pandas as pd
 from sphinx.application import Sphinx
 
 import msresearch as ms
+import scripts
 from msresearch.core import _level
 from msresearch.exact import _means
 from msresearch.law import _predict, _prediction
@@ -23,11 +23,6 @@ _LEVELS = {
     "intermediate": ("Intermediate", ms.INTERMEDIATE),
     "expert": ("Expert", ms.EXPERT),
 }
-_NUMBERS = "rarity/numbers.js"
-_SCRIPTS = [
-    _NUMBERS,
-    *(f"rarity/{name}.js" for name in ["law", "answer", "words", "chart", "page"]),
-]
 
 
 def numbers() -> dict[str, Any]:
@@ -117,20 +112,6 @@ def _exact_mean(events: _means.Events) -> list[list[int]]:
     ]
 
 
-def _write_numbers(app: Sphinx) -> None:
-    """Write them as a script, since a page that is opened from a folder may not fetch a file."""
-    path = app.outdir / "_static" / _NUMBERS
-    path.parent.mkdir(parents=True, exist_ok=True)
-    text = json.dumps(numbers(), allow_nan=False, separators=(",", ":"))
-    path.write_text(f"const NUMBERS = {text};\n", encoding="utf-8")
-
-
-def _add_scripts(app: Sphinx, page: str, *_: object) -> None:
-    if page == "rarity":
-        for script in _SCRIPTS:
-            app.add_js_file(script, loading_method="defer")
-
-
 def setup(app: Sphinx) -> None:
-    app.connect("builder-inited", _write_numbers)
-    app.connect("html-page-context", _add_scripts)
+    files = [f"rarity/{name}.js" for name in ["law", "answer", "words", "chart", "page"]]
+    scripts.add(app, "rarity", files, NUMBERS=numbers())

@@ -4,7 +4,6 @@ The pages of docs/ go to the top, and a folder's README becomes its index. Links
 in the repository, so each is pointed at its target's new place.
 """
 
-import html
 import json
 import posixpath
 import re
@@ -12,6 +11,8 @@ import shutil
 from pathlib import Path
 
 import nbformat
+
+from msresearch.runs._text import typeset
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -25,6 +26,7 @@ _CITED = re.compile(
     r"(-?\d[\d,]*\.?\d*(?:e-?\d+)?(?:%| million| trillion)?)<!--([\w.-]+)(:\w+)?-->"
 )
 _PRESENTS = re.compile(r"\Asay\(|^study\.show\(", re.MULTILINE)
+_ABOUT_RUNNING = re.compile(r" Running the cells does not change this part[^*]*")
 _SAVED_COPY = (
     "*This page is the notebook `{path}`, as it was published. To change it and run it, "
     "[install the project](../start.md).*"
@@ -90,7 +92,8 @@ def _for_the_site(text: str, path: str, folder: Path) -> str:
 
     def cited(number: re.Match[str]) -> str:
         register = posixpath.relpath("register.html", here)
-        return f'<a class="cited" href="{register}#{number[2]}" title="{number[2]}">{number[1]}</a>'
+        shown = typeset(number[1]) if re.search(r"\de", number[1]) else number[1]
+        return f'<a class="cited" href="{register}#{number[2]}" title="{number[2]}">{shown}</a>'
 
     text = _HEADING_LINK.sub(lambda link: re.sub(r"[^\w-]", "", link[0].lower()), text)
     pieces = re.split(r"(`+[^`]*`+)", _LINK.sub(moved, text))  # A number in code stays as it is.
@@ -104,13 +107,15 @@ def _notebook(path: str, folder: Path) -> nbformat.NotebookNode:
         if cell.cell_type == "markdown":
             cell.pop("attachments", None)  # The main figure, which Sphinx takes from its file.
             source = cell.source.replace("](attachment:", "](../figures/")
+            source = _ABOUT_RUNNING.sub("", source)
             cell.source = _for_the_site(source, path, folder)
         for data in (output.get("data", {}) for output in cell.get("outputs", [])):
             if "text/markdown" in data:
                 data["text/markdown"] = _for_the_site(data["text/markdown"], path, folder)
     code_cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     _fold_code(code_cells)
-    _describe_figures(code_cells)
+    for cell in code_cells:
+        _use_published_figures(cell)
     notebook.cells.append(nbformat.v4.new_markdown_cell(_SAVED_COPY.format(path=path)))
     nbformat.validate(notebook)
     return notebook
@@ -128,23 +133,16 @@ def _fold_code(cells: list[nbformat.NotebookNode]) -> None:
     }
 
 
-def _describe_figures(cells: list[nbformat.NotebookNode]) -> None:
-    """Give each picture its figure's caption, for a reader who cannot see it."""
-    captions = {k: v for entry in published().values() for k, v in entry["figures"].items()}
-
-    def shown(cell: nbformat.NotebookNode, kind: str) -> list[str]:
-        return [each.data[kind] for each in cell.outputs if kind in each.get("data", {})]
-
-    for cell in cells:
-        if shown(cell, "image/png"):
-            name = re.search(r"Figure `(.+?)`", " ".join(shown(cell, "text/markdown")))
-            caption = _as_text(captions[name[1]]) if name else "What the code above draws"
-            cell.metadata.setdefault("mystnb", {})["image"] = {"alt": caption}
-
-
-def _as_text(caption: str) -> str:
-    """Take the bold type and the escapes out of a caption."""
-    return html.unescape(re.sub(r"\\(.)|\*\*", r"\1", caption))
+def _use_published_figures(cell: nbformat.NotebookNode) -> None:
+    """Put each figure's file in the place of its picture, which has too few pixels to enlarge."""
+    cell.metadata.setdefault("mystnb", {})["image"] = {"alt": "What the code above draws"}
+    picture = None
+    for output in cell.outputs:
+        data = output.get("data", {})
+        if "image/png" in data:
+            picture = output
+        elif name := re.match(r"<small>Figure `(.+?)`", data.get("text/markdown", "")):
+            picture.data = {"text/markdown": f"![](../figures/{name[1]}.png)"}
 
 
 def _contents(questions: dict[str, str]) -> str:
