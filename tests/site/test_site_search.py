@@ -48,6 +48,7 @@ def test_the_first_result_shows_its_value_and_opens_its_marked_row(visit, text, 
     expect(first.locator("strong")).to_contain_text(value)
     expect(first).to_be_in_viewport()
     first.get_by_role("link").click()
+    page.wait_for_url("**/register.html#*")
 
     row = page.locator(":target")
     expect(row).to_have_id(id)
