@@ -92,7 +92,7 @@ def _for_the_site(text: str, path: str, folder: Path) -> str:
 
     def cited(number: re.Match[str]) -> str:
         register = posixpath.relpath("register.html", here)
-        shown = typeset(number[1]) if re.search(r"\de", number[1]) else number[1]
+        shown = typeset(number[1]) if re.search(r"e-?\d+$", number[1]) else number[1]
         return f'<a class="cited" href="{register}#{number[2]}" title="{number[2]}">{shown}</a>'
 
     text = _HEADING_LINK.sub(lambda link: re.sub(r"[^\w-]", "", link[0].lower()), text)
