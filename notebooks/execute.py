@@ -1,8 +1,8 @@
 """Execute notebooks, and save them with nothing in them that changes from run to run.
 
-They go to build/notebooks, and nothing else changes. With --publish they enter the record: the
-notebooks, figures/, the register and any new runs in data/. That happens only once all of them have
-succeeded. MSRESEARCH_OUTPUT names another folder to hold the record.
+They go to build/notebooks, and nothing else changes. With --publish they replace the published
+files: the notebooks, figures/, the register and any new runs in data/. That happens only once all
+of them have succeeded. MSRESEARCH_OUTPUT names another folder to hold those files.
 """
 
 import argparse
@@ -135,8 +135,8 @@ def main() -> None:
 
 def _stopped() -> str:
     if replacing.is_unfinished(record.ROOT):
-        return "Stopped with half of the record replaced, which the next publish undoes first"
-    return "Stopped, and the record is as it was"
+        return "Stopped with half of the files replaced, which the next publish undoes first"
+    return "Stopped, and the published files are as they were"
 
 
 if __name__ == "__main__":

@@ -31,6 +31,6 @@ def check_table(name: str) -> None:
 def _check_file(name: str, reserved: Iterable[str]) -> None:
     check_id(name)
     if name.lower() in reserved:
-        raise ValueError(f"the record keeps the name {name!r} for itself: choose another name")
+        raise ValueError(f"data/ already uses the name {name!r}: choose another name")
     if _DEVICE.fullmatch(name.lower()):
         raise ValueError(f"{name!r} cannot name a file on Windows: choose another name")

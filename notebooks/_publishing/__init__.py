@@ -10,7 +10,7 @@ record     where the published files lie
 owners     which notebook may use which name
 replacing  replaces many files, all of them or none
 figure     the command that draws one figure for a paper
-paper      the `Study` of a notebook that draws it
+paper      lays a figure out for a paper
 compare    compares two folders of data
 
 published.json notes each notebook's question, parameters, figures and runs.

@@ -113,7 +113,7 @@ def merge(draft: Draft, may_drop: bool) -> Edition:
         )
     if missing := _missing_runs(draft):
         raise Refusal(
-            f"these runs are stored outside the record: {', '.join(missing)}.\n"
+            f"these runs are not stored with the study: {', '.join(missing)}.\n"
             "Compute them with study.sample, study.sweep or study.stored"
         )
     if (lost_ids or lost_figures) and not may_drop:

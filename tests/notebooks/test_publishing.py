@@ -200,16 +200,16 @@ def test_a_copy_of_the_template_enters_the_record_and_can_be_changed_and_removed
 def test_a_failure_leaves_the_record_as_it_was(with_template, line, cause):
     edit(with_template, NEW, -1, lambda source: f"{source}\n{line}")
     before, done = record_in(with_template), execute(with_template, NEW, "--publish")
-    assert done.returncode and "the record is as it was" in done.stderr and cause in done.stderr
+    assert done.returncode and "files are as they were" in done.stderr and cause in done.stderr
     assert record_in(with_template) == before
 
 
 @pytest.mark.parametrize(
     ("code", "cause"),
     [
-        ("study.publish_table('statistics', table)", "for itself"),
-        ("study.publish_table('Index', table)", "for itself"),
-        ("study.publish_table('README', table)", "for itself"),
+        ("study.publish_table('statistics', table)", "already uses"),
+        ("study.publish_table('Index', table)", "already uses"),
+        ("study.publish_table('README', table)", "already uses"),
         ("study.publish_table('law', table)", "06_law_of_3bv"),
         ("study.publish_table('LAW', table)", "06_law_of_3bv"),
         ("study.stored_table('perfect_play', ['2x1/1'], None)", "22_perfect_play"),
@@ -219,7 +219,7 @@ def test_a_failure_leaves_the_record_as_it_was(with_template, line, cause):
         ("study.publish_table('my.table', table)", "dot"),
         ("study.publish_table('aux', table)", "Windows"),
         ("study.publish_table('a', table); study.publish_table('A', table)", "used twice"),
-        ("show('README')", "for itself"),
+        ("show('README')", "already uses"),
         ("show('97_a'); show('97_A')", "used twice"),
         ("show('02_mine')", "number of its notebook, as '97_mine'"),
         ("study.register('Expert.bbbv.mean', mean, 'The mean')", "same id"),
@@ -268,7 +268,7 @@ def test_a_figure_with_a_dot_in_its_name_is_written(empty, publish):
 def test_a_run_that_is_stored_elsewhere_is_not_indexed(empty, publish):
     run = f"ms.sample('easy', 50, seed=5, store={str(empty / 'elsewhere')!r})"
     write_study(empty, f"study.register('a', {run}['bbbv'].mean(), 'The mean')")
-    assert "outside the record" in publish(NEW)
+    assert "not stored with the study" in publish(NEW)
 
 
 def test_a_notebook_that_is_edited_while_it_runs_keeps_the_edit(empty, publish):
@@ -342,7 +342,7 @@ def test_a_write_that_fails_leaves_the_old_record_or_the_new(
             complaint = publish(*arguments)
         if disk.left >= 0:
             break
-        if dies and "half of the record" in complaint:
+        if dies and "half of the files" in complaint:
             complaint = publish(NEW)  # It restores, and then refuses the parameters.
         assert record_in(empty) == (old if complaint else new), number
         if complaint:
@@ -362,7 +362,7 @@ def test_restoring_the_record_keeps_an_edit_that_was_made_since(
                 Disk(patch, 0, dies=True)
 
         patch.setattr(os, "replace", die_after_the_notebook)
-        assert "half of the record" in publish(NEW, "--accept-parameters", "--drop")
+        assert "half of the files" in publish(NEW, "--accept-parameters", "--drop")
     write_study(empty, "", seed=3)
     assert "SEED, EFFORT = (3, 1)" in publish(NEW)
     assert ms.statistics(empty / "data").seed["a"] == 1
