@@ -136,6 +136,16 @@ def test_a_changed_number_loses_its_old_interval(run):
     assert r"\pm 0.76$" in (2 * table[["mean", "low", "high"]]).to_latex()
 
 
+def test_a_rounded_description_gets_no_false_margins(run):
+    cells = cells_of(run.describe().round(1).to_latex(index=False))
+    assert cells[0][:3] == ["$173.7$", "$173.3$", "$174.1$"]
+
+
+def test_a_few_levels_are_each_named_in_the_note():
+    note = ms.sweep(["easy", "expert"], 10, seed=1).describe().to_latex()
+    assert "9 cells with 10 mines or 30" in note
+
+
 def test_equal_numbers_keep_their_own_intervals_under_new_names():
     levels = ["5x5/0", "6x6/0", "9x9/10"]
     table = ms.sweep(levels, [10, 1000, 1000], seed=1, metrics="spans").describe()
@@ -156,6 +166,7 @@ def test_pdflatex_takes_every_table_and_citation(run, typeset):
         run.describe().to_latex(caption="95% of Δ_3BV & more", label="tab:a_b"),
         run.describe().to_latex(index=False, caption=("Long", "a [short] one")),
         swept.describe().to_latex(),
+        swept.describe().to_latex(caption=r"Means $\mu$", escape=False),
         run.describe().to_latex(header=False, bold_rows=True),
         ms.cite(run["Δ3BV"].mean(), "latex"),
         ms.to_latex(pd.DataFrame({"[a]": [ms.predict("expert").mean(), run["Δ3BV"].median()]})),

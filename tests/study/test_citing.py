@@ -97,6 +97,13 @@ def test_a_users_strategy_is_not_cited_as_a_built_in_one():
     assert "boards with no opening that joins" in ms.cite(run.where(x=0))
 
 
+def test_a_condition_is_part_of_what_is_cited():
+    few = ms.sample("easy", 1000, seed=1).where(openings=(None, 2))
+    sentence = ms.cite(few["bbbv"].mean())
+    assert sentence.startswith("Among boards with at most 2 openings, the mean 3BV is ")
+    assert f"{few.n} sampled boards with this property among 1,000 dealt" in sentence
+
+
 def test_a_difference_names_the_boards_of_each_term():
     means = [ms.sample("easy", n, seed=seed)["bbbv"].mean() for n, seed in [(100, 1), (200, 2)]]
     assert re.search("100 sampled.*seed 1.*200 sampled.*seed 2", ms.cite(ms.difference(*means)))

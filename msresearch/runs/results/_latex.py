@@ -89,7 +89,7 @@ def to_latex(
     asked = table if columns is None else table[list(columns)]
     formats, text = (
         _formats(asked, formatters, float_format),
-        str if escape is False else latex_text,
+        _own_latex if escape is False else latex_text,
     )
     shown = asked
     if isinstance(asked, Description):
@@ -128,7 +128,7 @@ def to_latex(
     elif caption:
         options["caption"] = text(caption)
 
-    sources = [each.source for each in estimates]
+    sources = [each.source for each in estimates if each.method]
     if not sources and isinstance(table, Description) and getattr(table, "source", None):
         sources = [table.source]
     latex = _typeset(cells, header is not False, _note(kinds, sources), **options)
@@ -139,6 +139,18 @@ def to_latex(
     else:
         buf.write(latex)
     return None
+
+
+def _own_latex(text: str) -> str:
+    """Leave a user's LaTeX alone. Text with no command or formula, such as 2.5%, is no LaTeX."""
+    return text if set(text) & set("$\\") else re.sub("[%_]", r"\\\g<0>", text)
+
+
+def _label(label: Hashable) -> str:
+    """Write the name of a row or a column."""
+    if isinstance(label, tuple):
+        return " ".join(map(_label, label))
+    return f"{label:.6g}" if isinstance(label, float) else str(label)
 
 
 def _estimate_in(cell: Any) -> Estimate | None:
@@ -194,7 +206,7 @@ def _formatted(value: Any, formatter: Formatter) -> str:
 def _titles(header: bool | Sequence[str], asked: list[Any], shown: list[Any]) -> list[str]:
     """Title the columns that are shown. A list may also name the ends of their intervals."""
     if isinstance(header, bool):
-        return [" ".join(map(str, x)) if isinstance(x, tuple) else str(x) for x in shown]
+        return [_label(name) for name in shown]
     if len(header) == len(shown):
         return list(header)
     if len(header) != len(asked):
@@ -205,7 +217,7 @@ def _titles(header: bool | Sequence[str], asked: list[Any], shown: list[Any]) ->
 def _row_labels(index: pd.Index, text: Callable[[str], str], bold: bool) -> pd.DataFrame:
     """Turn an index into columns, so that its names share a line with the other titles."""
     form = r"\textbf{%s}" if bold else "%s"
-    labels = index.to_frame(index=False).map(lambda label: form % text(str(label)))
+    labels = index.to_frame(index=False).map(lambda label: form % text(_label(label)))
     return labels.set_axis([text(str(name or "")) for name in index.names], axis="columns")
 
 

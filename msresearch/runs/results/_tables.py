@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Hashable, Sequence
 from decimal import Decimal
 from typing import Any, ClassVar, NamedTuple
@@ -110,6 +111,12 @@ class Description(pd.DataFrame):
         """Find intervals in a table that was scaled or joined, and so has only its names."""
         lows, highs = (self[end] for end in _ENDS[name])
         return [
-            Estimate(value, low, high, method="") if low <= value <= high else value
+            Estimate(value, low, high, method="") if _is_interval(value, low, high) else value
             for value, low, high in zip(column, lows, highs, strict=True)
         ]
+
+
+def _is_interval(value: float, low: float, high: float) -> bool:
+    """Ends that a user has rounded would give false margins, so they do not count."""
+    is_rounded = all(math.isclose(x, float(f"{x:.9g}"), rel_tol=1e-14) for x in (low, high))
+    return low <= value <= high and not is_rounded

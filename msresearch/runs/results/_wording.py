@@ -75,6 +75,7 @@ _FIRST_CLICKS = {
     "opening": "a first click on an opening",
     "windows": "a first click that moves any mine away, as in Windows,",
 }
+_MOST_LISTED = 4  # More levels than this are given as a range.
 _HOW = {"exact": "computed exactly over", "sampled": "estimated from", "fitted": "fitted to"}
 
 
@@ -111,7 +112,7 @@ def words_for(metric: str, is_built_in: bool = True) -> Words:
     """Name a metric. A name that a user chose stays as it is.
 
     >>> words_for("won:best").mean
-    'the share of boards with a win for the strategy “best”'
+    'the share of games won by the strategy “best”'
     """
     kind, _, variant = (metric, "", "") if metric in _NOUNS else metric.partition(":")
     if not is_built_in or kind not in _NOUNS | _EVENTS:
@@ -120,7 +121,8 @@ def words_for(metric: str, is_built_in: bool = True) -> Words:
     strategy = f"the strategy “{(variant or 'safest').replace('_', ' ')}”"
     noun = (_NOUNS | _EVENTS)[kind].format(logic=logic, strategy=strategy)
     if kind in _EVENTS:
-        return Words(noun, f"the indicator of {noun}", f"the share of boards with {noun}", True)
+        counted = f"games won by {strategy}" if kind == "won" else f"boards with {noun}"
+        return Words(noun, f"the indicator of {noun}", f"the share of {counted}", is_event=True)
     return Words(noun, f"the {noun}", f"the mean {noun}")
 
 
@@ -148,10 +150,12 @@ def _method(source: Source, is_seeded: bool) -> str:
     how = source.how or _HOW.get(source.method, f"{source.method} from")
     unit = source.unit or ("sampled board" if is_seeded else "board") + "s" * (source.n > 1)
     words = [how, "all" if source.method == "exact" else "", f"{source.n:,} {unit}"]
-    words += [
-        "in all" if len(source.ensembles) > 1 else "",
-        source.given and f"with {source.given}",
-    ]
+    if len(source.ensembles) > 1:
+        words.append("in all")
+    if source.given:
+        words.append(f"with {source.given}")
+    if source.given and len(source._calls) == 1:
+        words.append(f"among {source._calls[0].n:,} dealt")
     return " ".join(filter(None, words))
 
 
@@ -169,13 +173,16 @@ def _family(ensembles: list[Ensemble]) -> str:
 
 
 def _size(ensembles: list[Ensemble]) -> str:
-    levels = [each.level for each in ensembles]
+    levels = distinct(each.level for each in ensembles)
     grids = distinct(f"{level.cols} × {level.rows}" for level in levels)
-    cells = f"{grids[0]} to {grids[-1]} cells" if len(grids) > 1 else f"{grids[0]} cells"
-    if len(grids) > 1 or isinstance(ensembles[0].placement, Independent):
-        return f"{cells} with {_span((100 * level.density for level in levels), '{:.4g}%')} mines"
-    mines = _span((level.mines for level in levels), "{:,}")
-    return f"{cells} with {mines} mine{'' if mines == '1' else 's'}"
+    has_fixed_mines = not isinstance(ensembles[0].placement, Independent)
+    if has_fixed_mines and len(grids) == 1:
+        mines = _span((level.mines for level in levels), "{:,}")
+        return f"{grids[0]} cells with {mines} mine{'' if mines == '1' else 's'}"
+    if has_fixed_mines and len(levels) <= _MOST_LISTED:
+        return " or ".join(distinct(_size([each]) for each in ensembles))
+    densities = _span((100 * level.density for level in levels), "{:.4g}%")
+    return f"{' to '.join(distinct([grids[0], grids[-1]]))} cells with {densities} mines"
 
 
 def _placement(ensembles: list[Ensemble]) -> str:
@@ -197,9 +204,10 @@ def _first_click(ensembles: list[Ensemble]) -> str:
     rule, starts = ensembles[0].first_click, distinct(each.start for each in ensembles)
     if starts == ((0, 0),):
         place = "" if rule == "none" else " in a corner"
+    elif len(starts) > 1:
+        place = "" if rule == "none" else " at various cells"
     else:
-        rows, cols = (_span(numbers) for numbers in zip(*starts, strict=True))
-        place = f" at row {rows} and column {cols}, counted from 0"
+        place = " at row {} and column {}, counted from 0".format(*starts[0])
         if rule == "none":
             place = f" and a start{place}"
     return f"with {_FIRST_CLICKS[rule]}{place}"

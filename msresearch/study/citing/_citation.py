@@ -6,6 +6,7 @@ import ast
 import builtins
 import difflib
 import tomllib
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from msresearch import __version__
@@ -129,6 +130,9 @@ def _own(given: Any) -> _Statement:
     if not isinstance(result, Estimate):
         return _Statement("These results", None, "", basis(source), source.code)
     subject, numbers = result.name or "the estimate", (result.value, result.low, result.high)
+    if source.given and not source._terms:
+        subject = f"among boards with {source.given}, {subject}"
+        source = replace(source, given="this property")
     interval = "" if source.method == "exact" else source.interval
     return _Statement(capitalised(subject), numbers, interval, basis(source), source.code)
 
