@@ -30,7 +30,12 @@ def typeset(number: str) -> str:
     digits, _, power = number.partition("e")
     digits = re.sub(r"(?<![.\d])\d{5,}", lambda whole: f"{int(whole[0]):,}", digits)
     digits = digits.replace("-", "−").replace("inf", "∞").replace("nan", "unknown")
-    return f"{digits} × 10{str(int(power)).translate(_RAISED)}" if power else digits
+    return f"{digits} × {ten_to_the(int(power))}" if power else digits
+
+
+def ten_to_the(power: int) -> str:
+    """Write a power of ten with raised digits, as in 10⁻⁹."""
+    return "10" + str(power).translate(_RAISED)
 
 
 def rounded(value: float, low: float, high: float, like: float = 0) -> tuple[str, str, str]:

@@ -9,12 +9,12 @@ import pandas as pd
 from IPython.display import Markdown, display
 
 import msresearch as ms
+from msresearch.runs._text import ten_to_the
 
 UNKNOWN = "unknown"
 
 _LEFT_OUT = "*A claim is left out here, since your results disagree with it or cannot show it.*"
 _LARGE_NUMBERS = {"trillion": 10**12, "billion": 10**9, "million": 10**6}
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 pd.set_option("display.max_colwidth", None)
 
@@ -107,7 +107,7 @@ def listed(items: Iterable[str]) -> str:
 
 def power_of_ten(x: float) -> str:
     """Write 1e-9 as 10⁻⁹."""
-    return "10" + str(round(math.log10(x))).translate(_RAISED)
+    return ten_to_the(round(math.log10(x)))
 
 
 def count(n: int) -> str:

@@ -233,7 +233,9 @@ def _typeset(cells: pd.DataFrame, has_header: bool, note: str, **options: Any) -
     styler = cells.set_axis(range(cells.shape[1]), axis="columns").style.hide(axis="index")
     styler.format("{{}}{}", subset=[0])  # The braces shield a first [ from the line above.
     if has_header:
-        styler.format_index(lambda place: "{}" * (not place) + cells.columns[place], axis="columns")
+        first, *others = cells.columns
+        titles = ["{}" + first, *others]
+        styler.format_index(lambda place: titles[place], axis="columns")
         rules["midrule"] = "hline"
     else:
         styler.hide(axis="columns")

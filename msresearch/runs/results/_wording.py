@@ -148,7 +148,8 @@ def _method(source: Source, is_seeded: bool) -> str:
     if not source.n:
         return source.how or {"exact": "computed exactly"}.get(source.method, source.method)
     how = source.how or _HOW.get(source.method, f"{source.method} from")
-    unit = source.unit or ("sampled board" if is_seeded else "board") + "s" * (source.n > 1)
+    boards = "board" if source.n == 1 else "boards"
+    unit = source.unit or (f"sampled {boards}" if is_seeded else boards)
     words = [how, "all" if source.method == "exact" else "", f"{source.n:,} {unit}"]
     if len(source.ensembles) > 1:
         words.append("in all")
