@@ -346,7 +346,7 @@ def test_a_write_that_fails_leaves_the_old_record_or_the_new(
             complaint = publish(NEW)  # It restores, and then refuses the parameters.
         assert record_in(empty) == (old if complaint else new), number
         if complaint:
-            assert "as it was" in complaint and all(path.exists() for path in runs)
+            assert "as they were" in complaint and all(path.exists() for path in runs)
     assert number > 20 and record_in(empty) == new
 
 
