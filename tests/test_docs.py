@@ -40,7 +40,7 @@ def test_the_readmes_commands_run_and_start_on_no_mine(tmp_path, monkeypatch, ca
     monkeypatch.chdir(tmp_path)
     commands = re.findall(r"^msresearch (.*)", read(ROOT / "README.md"), re.MULTILINE)
     assert commands and all(main(shlex.split(line, comments=True)) == 0 for line in commands)
-    assert re.search(r"from \(3, 3\) it needs (a|no) guess", capsys.readouterr().out)
+    assert re.search(r"from \(0, 3\) it needs (a|no) guess", capsys.readouterr().out)
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/index.md", "docs/findings.md"])
